@@ -1,0 +1,37 @@
+"""Timing shared by the benchmarks. Import it first: it holds every library to one thread."""
+
+import os
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS", "RAYON_NUM_THREADS"):
+    os.environ[variable] = "1"
+
+
+def data_folder() -> Path:
+    """The folder of real texts, samples and dictionaries."""
+    if "WORDLAWS_TEST_DATA" not in os.environ:
+        raise SystemExit("Set WORDLAWS_TEST_DATA to the folder of reference data.")
+    return Path(os.environ["WORDLAWS_TEST_DATA"]).resolve()
+
+
+def best_time(job: Callable[[], object], *, runs: int = 7, budget: float = 3.0) -> float:
+    """The shortest of up to `runs` runs, stopping once `budget` seconds are spent."""
+    times: list[float] = []
+    while len(times) < runs and sum(times) < budget:
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return min(times)
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{seconds * 1000:.3g} ms"
+
+
+def report(job: str, ours: float, peer: str, theirs: float, target: str, *, cost: bool = False) -> None:
+    """Print a row of the table in docs/benchmarks.md. With `cost`, the ratio is our time over theirs."""
+    ratio = ours / theirs if cost else theirs / ours
+    shown = f"{ratio:.3g}x the time" if cost else f"{ratio:.3g}x faster"
+    print(f"| {job} | {duration(ours)} | {peer} | {duration(theirs)} | {shown} | {target} |", flush=True)

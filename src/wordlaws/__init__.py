@@ -1,0 +1,1 @@
+"""The statistical laws of text."""

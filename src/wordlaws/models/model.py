@@ -1,0 +1,100 @@
+"""The interface that every generative model shares."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import partial
+from typing import Any, Generic, Self, TypeVar
+
+import numpy as np
+
+from wordlaws.errors import check_count
+from wordlaws.estimate import Estimate
+from wordlaws.parallel import MOST_REPLICATES, Figures, Replicates, Seed, replicate
+from wordlaws.results import Result, bulk
+from wordlaws.tables import Table
+from wordlaws.text import Text
+
+T = TypeVar("T", covariant=True)
+
+LONGEST_SAMPLE = 1_000_000_000
+
+
+class Ensemble(Result):
+    """A measure's figures over many samples of a model.
+
+    Attributes:
+        means: Each figure's mean, with the spread and central 95% of the samples.
+        values: Each figure's value in every sample.
+    """
+
+    model: str
+    parameters: dict[str, Any]
+    size: int
+    samples: int
+    means: dict[str, Estimate]
+    values: Replicates = bulk()
+
+    def summary(self) -> list[Table]:
+        return [Table.of_figures(f"{self.model}, mean of {self.samples:,} samples", self.means)]
+
+    def tables(self) -> dict[str, Table]:
+        return {"means": self.summary()[0], "samples": Table("Samples", self.values)}
+
+
+class Model(ABC, Generic[T]):
+    """A random generator of texts, networks or sizes. Subclasses are dataclasses of their parameters."""
+
+    @property
+    def name(self) -> str:
+        """The name shown in tables and figures."""
+        return type(self).__name__
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The parameters, by name."""
+        if not is_dataclass(self):
+            return dict(vars(self))
+        return {field.name: getattr(self, field.name) for field in fields(self) if field.repr}
+
+    @abstractmethod
+    def sample(self, size: int, *, rng: Seed = None) -> T:
+        """Draw one sample. For a model of text, `size` is the number of tokens."""
+
+    def ensemble(
+        self,
+        size: int,
+        measure: Callable[[T], Figures],
+        *,
+        samples: int = 20,
+        rng: Seed = 0,
+        workers: int | None = None,
+    ) -> Ensemble:
+        """Measure `samples` seeded samples, keeping one row of figures for each."""
+        check_count("samples", samples, most=MOST_REPLICATES)
+        trial = partial(_measure_sample, self, size, measure)
+        label = f"Sampling {self.name}"
+        values = replicate(trial, samples, rng=rng, workers=workers, label=label, portable=True)
+        return Ensemble(
+            model=self.name,
+            parameters=self.parameters,
+            size=size,
+            samples=samples,
+            means={name: Estimate.from_replicates(column) for name, column in values.items()},
+            values=values,
+        )
+
+
+class TextModel(Model[T]):
+    """A model whose parameters can be fitted to a text."""
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, text: Text, *, rng: Seed = 0, workers: int | None = None) -> Self:
+        """The model that best explains `text`. Only a fit that simulates uses `rng` and `workers`."""
+
+
+def _measure_sample(
+    model: Model[T], size: int, measure: Callable[[T], Figures], random: np.random.Generator
+) -> Figures:
+    return measure(model.sample(size, rng=random))

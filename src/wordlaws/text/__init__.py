@@ -1,0 +1,7 @@
+"""`Text`, normalising and tokenizers."""
+
+from wordlaws.text.baseline import on_shuffles, with_baselines
+from wordlaws.text.options import TextKeywords, TextOptions
+from wordlaws.text.text import Origin, Text
+
+__all__ = ["Origin", "Text", "TextKeywords", "TextOptions", "on_shuffles", "with_baselines"]
