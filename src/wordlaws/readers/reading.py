@@ -1,0 +1,87 @@
+"""From a file to its string, its `Text` or its word counts."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, Unpack
+
+from wordlaws.errors import InputError, TooLittleData
+from wordlaws.readers import plain
+from wordlaws.readers.document import Document, Findings, ReadKeywords, ReadOptions
+from wordlaws.readers.gutenberg import without_boilerplate
+from wordlaws.readers.source import Source, opened
+from wordlaws.text import Origin, Text, TextOptions
+
+if TYPE_CHECKING:
+    from wordlaws.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class _Reading:
+    pieces: Iterator[str]
+    origin: Origin
+    findings: Findings
+
+    def completed(self, origin: Origin) -> Origin:
+        """`origin` with what the reader has learnt by now."""
+        found = self.findings
+        notes = (*found.notes, *origin.notes)
+        return replace(origin, encoding=found.encoding, ocr_confidence=found.ocr_confidence, notes=notes)
+
+    def no_words(self) -> InputError:
+        remarks = "".join(f" {note}" for note in self.findings.notes)
+        return TooLittleData(f"{self.origin.name}: holds no words to count.{remarks}".removesuffix("."))
+
+
+@contextmanager
+def _reading(source: Source, name: str | None, workers: int | None, keywords: Any) -> Iterator[_Reading]:
+    text_names = {each.name for each in fields(TextOptions)}
+    text_options = TextOptions(**{key: value for key, value in keywords.items() if key in text_names})
+    own = {key: value for key, value in keywords.items() if key not in text_names}
+    options = ReadOptions(**own, language=text_options.language, workers=workers)
+    findings = Findings()
+    with opened(source, name=name) as content:
+        format = "text"
+        pieces = plain.pieces(content, options, findings)
+        if not options.keep_boilerplate:
+            pieces = without_boilerplate(pieces, findings.notes)
+        yield _Reading(pieces, Origin(name=content.name, format=format, options=text_options), findings)
+
+
+def extract(
+    source: Source, *, name: str | None = None, workers: int | None = None, **options: Unpack[ReadKeywords]
+) -> Document:
+    """The exact string that `read` analyses, and where it came from. The arguments are those of `read`."""
+    with _reading(source, name, workers, options) as reading:
+        return Document("".join(reading.pieces), reading.completed(reading.origin))
+
+
+def read(
+    source: Source, *, name: str | None = None, workers: int | None = None, **options: Unpack[ReadKeywords]
+) -> Text:
+    """Read and tokenize plain text, Markdown, HTML, PDF, EPUB, DOCX, HWP, HWPX or a scanned image.
+
+    Args:
+        source: A path, "-" for standard input, or a file open in binary mode. It may be compressed.
+        name: What results and messages call the source. Its extension helps to tell the format.
+        workers: The number of threads for analysers and OCR. By default, one for each core.
+        options: The fields of `ReadOptions` and `TextOptions`.
+    """
+    from wordlaws.text.tokenize import tokenize
+
+    with _reading(source, name, workers, options) as reading:
+        text = tokenize(reading.pieces, reading.origin, workers=workers)
+        if not text.is_word.any():
+            raise reading.no_words()
+        return replace(text, origin=reading.completed(text.origin))
+
+
+def count_words(
+    source: Source, *, name: str | None = None, workers: int | None = None, **options: Unpack[ReadKeywords]
+) -> "Vocabulary":
+    """The word counts of `read`. For plain text, memory grows only with the vocabulary."""
+    from wordlaws.text.tokenize import count
+
+    with _reading(source, name, workers, options) as reading:
+        vocabulary = count(reading.pieces, reading.origin, workers=workers)
+        return replace(vocabulary, origin=reading.completed(vocabulary.origin))

@@ -1,0 +1,162 @@
+"""A path, standard input or an open file, as bytes: decompressed, within limits."""
+
+import bz2
+import gzip
+import io
+import lzma
+import os
+import re
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any, TypeAlias
+
+from wordlaws.errors import InputError, MissingExtra
+from wordlaws.files import FilePath
+from wordlaws.readers.archive import ZIP_SIGNATURES, Archive, check_expansion
+from wordlaws.readers.encoding import decode
+
+__all__ = ["Content", "Source", "decode", "opened", "read_bytes", "source_name"]
+
+Source: TypeAlias = FilePath | IO[bytes]
+
+BLOCK_BYTES = 1 << 20
+MOST_BYTES_AT_ONCE = 2 << 30
+MOST_LAYERS = 3
+
+_COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
+    "gzip": (rb"\x1f\x8b", gzip.open),
+    "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", bz2.open),
+    "xz": (rb"\xfd7zXZ\x00", lzma.open),
+}
+
+
+class Content:
+    """Bytes that are read once, in order, and whose first block can be looked at beforehand.
+
+    Attributes:
+        name: What messages call the file.
+        inner_name: The name whose extension tells the format: that of the zip member, if there is one.
+        head: The first block.
+        position: The number of bytes read so far.
+    """
+
+    def __init__(
+        self, file: IO[bytes], name: str, inner_name: str, layer: str = "", packed: "Content | None" = None
+    ) -> None:
+        self.name = name
+        self.inner_name = inner_name
+        self.position = 0
+        self._file = file
+        self._layer = layer
+        self._outermost: Content = packed._outermost if packed else self
+        self._fetched = 0
+        self.head = self._fetch(BLOCK_BYTES)
+
+    def _fetch(self, size: int) -> bytes:
+        """`size` bytes unless the file ends, though a pipe may give fewer at a time."""
+        parts = []
+        try:
+            while size and (part := self._file.read(size)):
+                if isinstance(part, str):
+                    raise InputError(f"{self.name}: the file is open as text; open it with mode 'rb'")
+                parts.append(part)
+                size -= len(part)
+        except (OSError, *Archive.ERRORS, zlib.error, lzma.LZMAError) as error:
+            cause = f"the {self._layer} data is truncated or damaged" if self._layer else "cannot be read"
+            raise InputError(f"{self.name}: {cause} ({error}); get a fresh copy") from error
+        block = b"".join(parts)
+        self._fetched += len(block)
+        check_expansion(self.name, packed=self._outermost._fetched, unpacked=self._fetched)
+        return block
+
+    def read(self, size: int = BLOCK_BYTES) -> bytes:
+        """The next bytes, at most `size`; none at the end."""
+        block = self.head[self.position : self.position + size] or self._fetch(size)
+        self.position += len(block)
+        return block
+
+    def blocks(self) -> Iterator[bytes]:
+        """The rest, a block at a time."""
+        return iter(self.read, b"")
+
+    def whole(self) -> bytes:
+        """The rest, for formats that cannot be read in order."""
+        whole = io.BytesIO()
+        for block in self.blocks():
+            whole.write(block)
+            if self.position > MOST_BYTES_AT_ONCE:
+                limit = f"{MOST_BYTES_AT_ONCE >> 30} GB"
+                raise InputError(f"{self.name}: only plain text may be larger than {limit}; split the file")
+        return whole.getvalue()
+
+
+def source_name(source: Source) -> str:
+    """What messages call a source."""
+    if isinstance(source, str | os.PathLike):
+        return "standard input" if source == "-" else os.fspath(source)
+    if not hasattr(source, "read"):
+        raise InputError(f"expected a path, '-' or a binary file, not {type(source).__name__}")
+    name = getattr(source, "name", None)
+    return name if isinstance(name, str) else "file"
+
+
+def _open(source: Source, name: str, stack: ExitStack) -> IO[bytes]:
+    if not isinstance(source, str | os.PathLike):
+        return source
+    if source == "-":
+        return sys.stdin.buffer
+    path = Path(source)
+    try:
+        if path.is_dir():
+            raise InputError(f"{name}: is a folder; name a file in it, or use `wordlaws corpus`")
+        return stack.enter_context(path.open("rb"))
+    except FileNotFoundError as error:
+        raise InputError(f"{name}: no such file; check the path") from error
+    except OSError as error:
+        raise InputError(f"{name}: cannot be opened: {error.strerror}") from error
+
+
+def _unpacked(content: Content, stack: ExitStack) -> Content:
+    """What lies inside any compression. A zip file that is itself a document, such as EPUB, is kept."""
+    name = content.name
+    for _ in range(MOST_LAYERS + 1):
+        layer = next((key for key, (magic, _) in _COMPRESSIONS.items() if re.match(magic, content.head)), "")
+        if layer:
+            file = stack.enter_context(_COMPRESSIONS[layer][1](content))
+            inner_name = re.sub(r"(?i)\.(gz|bz2|xz)$", "", content.inner_name)
+            content = Content(file, name, inner_name, layer, content)
+        elif content.head.startswith(ZIP_SIGNATURES):
+            data = content.whole()
+            archive = Archive(data, name)
+            if archive.kind() is not None:
+                return Content(io.BytesIO(data), name, content.inner_name)
+            member = archive.only_document()
+            content = Content(stack.enter_context(archive.open(member)), name, member, "zip", content)
+        else:
+            return content
+    raise InputError(f"{name}: is compressed more than {MOST_LAYERS} times over; unpack it first")
+
+
+@contextmanager
+def opened(source: Source, *, name: str | None = None) -> Iterator[Content]:
+    """The decompressed content of a source. Any error of ours inside the block is made to name the file."""
+    name = name or source_name(source)
+    with ExitStack() as stack:
+        content = _unpacked(Content(_open(source, name, stack), name, name), stack)
+        if not content.head:
+            raise InputError(f"{name}: the file is empty")
+        try:
+            yield content
+        except (InputError, MissingExtra) as error:
+            if not str(error).startswith(f"{name}:"):
+                raise type(error)(f"{name}: {error}") from error
+            raise
+
+
+def read_bytes(source: Source, *, name: str | None = None) -> bytes:
+    """All of a source, decompressed. A workbook or another zip-based document comes back as it is."""
+    with opened(source, name=name) as content:
+        return content.whole()
