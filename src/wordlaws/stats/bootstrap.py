@@ -1,0 +1,107 @@
+"""Bootstrap replicates of a power-law fit, drawn and refitted as histograms."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wordlaws.errors import InputError, check_count
+from wordlaws.parallel import MOST_REPLICATES, Seed, seeded_map
+from wordlaws.stats.histogram import Floats, Histogram
+from wordlaws.stats.power_law import PowerLaw
+from wordlaws.stats.scan import fit_rows
+
+MOST_SINGLE_DRAWS = 50_000_000
+_MOST_CELLS = 1 << 22
+_BLOCK_REPLICATES = 125
+_BLOCK_NUMBERS = 1 << 17
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """What samples of `size` are drawn from: `values` with `shares`, and a law above them for the rest.
+
+    With such a law, `shares` has one more entry than `values`.
+    """
+
+    size: int
+    values: Floats
+    shares: Floats
+    beyond: PowerLaw | None = None
+
+    @classmethod
+    def observed(cls, sample: Histogram) -> "Population":
+        """The sample itself."""
+        return cls(sample.total(), sample.values, sample.counts / sample.total())
+
+    @classmethod
+    def fitted(cls, sample: Histogram, law: PowerLaw) -> "Population":
+        """The sample below xmin, and the law from there on."""
+        size, body = sample.total(), sample.values < law.xmin
+        n_tail = int(sample.counts[~body].sum())
+        common = _common_values(law, n_tail)
+        values = np.r_[sample.values[body], common]
+        expected = np.r_[sample.counts[body], n_tail * law.pdf(common)]
+        start = law.xmin + common.size
+        if start > (law.xmax or math.inf):
+            return cls(size, values, expected / expected.sum())
+        expected = np.r_[expected, n_tail * law.sf(start - 1)]
+        if expected[-1] > MOST_SINGLE_DRAWS:
+            raise InputError(
+                f"the test is limited to tails of {MOST_SINGLE_DRAWS:,} distinct values; raise xmin"
+            )
+        return cls(size, values, expected / expected.sum(), replace(law, xmin=start))
+
+    def width(self) -> int:
+        """About how many numbers one sample takes."""
+        return self.shares.size + (round(self.size * self.shares[-1]) if self.beyond else 0)
+
+    def draw(self, samples: int, rng: "np.random.Generator") -> tuple[np.ndarray, Floats | None]:
+        """A row for each sample: the counts of `values`, and the larger draws, sorted and padded."""
+        counts = rng.multinomial(self.size, self.shares, size=samples)
+        if self.beyond is None:
+            return counts, None
+        wanted = counts[:, -1:]
+        width = int(wanted.max())
+        larger = self.beyond.sample(samples * width, rng=rng).reshape(samples, width)
+        larger[np.arange(width) >= wanted] = np.inf
+        larger.sort(axis=1)
+        return counts[:, :-1], larger
+
+
+def _common_values(law: PowerLaw, n_tail: int) -> Floats:
+    """The first values of a discrete law: those so common that drawing their counts is the quicker way."""
+    if not law.discrete:
+        return np.empty(0)
+    cells = min(n_tail, _MOST_CELLS, (law.xmax or math.inf) - law.xmin + 1)
+    if law.alpha > 1:
+        last = law.xmin * (n_tail * float(law.pdf(law.xmin)) / 2) ** (1 / law.alpha)
+        cells = min(cells, max(last - law.xmin + 1, 0))
+    return law.xmin + np.arange(int(cells), dtype=float)
+
+
+def refit(
+    population: Population,
+    replicates: int,
+    *,
+    xmin: float | None,
+    xmax: float | None,
+    discrete: bool,
+    rng: Seed,
+    workers: int | None,
+    label: str,
+) -> Floats:
+    """Rows of alpha, xmin, tail size and KS distance. A sample that cannot be fitted is drawn again."""
+    check_count("replicates", replicates, most=MOST_REPLICATES)
+    block_size = max(1, min(_BLOCK_REPLICATES, _BLOCK_NUMBERS // population.width(), replicates))
+
+    def block(rng: "np.random.Generator") -> Floats:
+        fits = np.empty((0, 4))
+        while len(fits) < block_size:
+            counts, larger = population.draw(block_size - len(fits), rng)
+            more = fit_rows(population.values, counts, larger, xmin=xmin, xmax=xmax, discrete=discrete)
+            fits = np.concatenate([fits, more[~np.isnan(more[:, 0])]])
+        return fits
+
+    blocks = seeded_map(block, math.ceil(replicates / block_size), rng=rng, workers=workers, label=label)
+    return np.concatenate(blocks)[:replicates]

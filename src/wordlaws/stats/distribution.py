@@ -1,0 +1,133 @@
+"""What all distributions share: their range, their public functions and exact sampling by inversion."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from wordlaws.errors import InputError, check_count
+from wordlaws.parallel import Seed, generator
+from wordlaws.stats.histogram import LARGEST_VALUE, Floats
+
+MOST_DRAWS = 10**9
+
+
+def check_limits(xmin: float | None, xmax: float | None) -> None:
+    """Refuse limits that are not positive, finite and in order."""
+    for name, limit in (("xmin", xmin), ("xmax", xmax)):
+        if limit is not None and not (np.ndim(limit) == 0 and 0 < limit < math.inf):
+            raise InputError(f"{name} must be one positive, finite number, not {limit}")
+    if xmin is not None and xmax is not None and xmax < xmin:
+        raise InputError(f"xmax ({xmax:g}) must be above xmin ({xmin:g})")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distribution(ABC):
+    """A distribution on xmin ≤ x ≤ xmax, over the whole numbers if `discrete`.
+
+    Each function takes a number or an array, and returns the same shape.
+    """
+
+    positive: ClassVar[tuple[str, ...]] = ()
+    """The parameters that must be above zero."""
+
+    xmin: float = 1
+    xmax: float | None = None
+    discrete: bool = False
+
+    def __post_init__(self) -> None:
+        check_limits(self.xmin, self.xmax)
+        if self.discrete and (self.xmin % 1 or (self.xmax or 0) % 1):
+            raise InputError("xmin and xmax of a discrete distribution must be whole numbers")
+        if not self.discrete and self.xmin == self.xmax:
+            raise InputError(f"xmax must be above xmin ({self.xmin:g})")
+        for name, value in self.parameters().items():
+            if not math.isfinite(value) or (value <= 0 and name in self.positive):
+                kind = "positive" if name in self.positive else "finite"
+                raise InputError(f"{name} must be a {kind} number, not {value}")
+
+    def parameters(self) -> dict[str, float]:
+        """The parameters by name, without the range."""
+        return {field.name: getattr(self, field.name) for field in fields(self) if not field.kw_only}
+
+    def support(self) -> dict[str, Any]:
+        """The keywords that put another distribution on the same values."""
+        return {"xmin": self.xmin, "xmax": self.xmax, "discrete": self.discrete}
+
+    @property
+    def _top(self) -> float:
+        return float(self.xmax or math.inf)
+
+    @abstractmethod
+    def logpdf_within(self, x: Floats) -> Floats:
+        """`logpdf` for a flat array of values that are known to be possible."""
+
+    @abstractmethod
+    def _sf_within(self, x: Floats) -> Floats:
+        """`sf` for a flat array of possible values below xmax."""
+
+    @staticmethod
+    def _fill(result: Floats, x: Floats, within: Any, function: Callable[[Floats], Floats]) -> Floats:
+        with np.errstate(all="ignore"):
+            result[within] = function(x[within])
+        result[np.isnan(x)] = np.nan
+        return result[()]
+
+    def logpdf(self, x: ArrayLike) -> Floats:
+        """The natural logarithm of `pdf`."""
+        x = np.asarray(x, dtype=float)
+        within = (x >= self.xmin) & (x <= self._top) & np.isfinite(x)
+        if self.discrete:
+            within &= x == np.floor(x)
+        return self._fill(np.full(x.shape, -np.inf), x, within, self.logpdf_within)
+
+    def pdf(self, x: ArrayLike) -> Floats:
+        """The density at x or, for a discrete distribution, the probability of x."""
+        return np.exp(self.logpdf(x))
+
+    def sf(self, x: ArrayLike) -> Floats:
+        """The survival function, P(X > x). For discrete data, P(X ≥ x) is `sf(x - 1)`."""
+        x = np.asarray(x, dtype=float)
+        if self.discrete:
+            x = np.asarray(np.floor(x))
+        within = (x >= self.xmin) & (x < self._top)
+        return self._fill(np.where(x < self.xmin, 1.0, 0.0), x, within, self._sf_within).clip(0, 1)
+
+    def cdf(self, x: ArrayLike) -> Floats:
+        """P(X ≤ x)."""
+        return 1 - self.sf(x)
+
+    def sample(self, size: int, *, rng: Seed = None) -> Floats:
+        """Independent exact draws: floats even when whole, as heavy tails outgrow 64-bit integers."""
+        check_count("size", size, least=0, most=MOST_DRAWS)
+        with np.errstate(all="ignore"):
+            return self._draw(size, generator(rng))
+
+    def _draw(self, size: int, rng: "np.random.Generator") -> Floats:
+        """Invert `sf`: a table brackets each draw, and bisection or Newton's method closes in on it."""
+        top = min(self._top, LARGEST_VALUE)
+        grid = np.geomspace(self.xmin, top, 1 << 14)
+        grid = np.r_[self.xmin - 1, np.unique(np.floor(grid))] if self.discrete else grid
+        levels = 1 - rng.random(size)
+        cells = np.searchsorted(-self.sf(grid), -levels, side="right").clip(1, grid.size - 1)
+        low, high = grid[cells - 1], grid[cells]
+        draws, pending, guess = np.empty(size), np.arange(size), (low + high) / 2
+        while pending.size:
+            guess = np.floor(guess) if self.discrete else guess
+            closed = (guess <= low) | (guess >= high)
+            draws[pending[closed]] = high[closed]
+            pending, low, high, guess = (each[~closed] for each in (pending, low, high, guess))
+            excess = self.sf(guess) - levels[pending]
+            low, high = np.where(excess >= 0, guess, low), np.where(excess >= 0, high, guess)
+            if self.discrete:
+                guess = (low + high) / 2
+            else:
+                found = np.abs(excess) <= 1e-13 * levels[pending]
+                newton = guess + excess / self.pdf(guess)
+                low, high = np.where(found, guess, low), np.where(found, guess, high)
+                guess = np.where((low < newton) & (newton < high), newton, (low + high) / 2)
+        return draws

@@ -1,0 +1,107 @@
+"""A sample as its distinct values and their counts."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordlaws.errors import InputError
+
+Floats: TypeAlias = NDArray[np.float64]
+Numbers: TypeAlias = Iterable[float] | Mapping[Any, float]
+
+MOST_OBSERVATIONS = 2**53
+LARGEST_VALUE = 1e300
+
+
+@dataclass(frozen=True, eq=False)
+class Histogram:
+    """Distinct positive values in ascending order, and how often each occurs."""
+
+    values: Floats
+    counts: NDArray[np.int64]
+
+    def total(self) -> int:
+        """The number of observations."""
+        return int(self.counts.sum())
+
+    def between(self, low: float, high: float | None = None) -> "Histogram":
+        """The part with low ≤ value ≤ high."""
+        start = self.values.searchsorted(low)
+        stop = None if high is None else self.values.searchsorted(high, side="right")
+        return Histogram(self.values[start:stop], self.counts[start:stop])
+
+    def at_least(self) -> NDArray[np.int64]:
+        """For each value, the number of observations that are as large or larger."""
+        return self.counts[::-1].cumsum()[::-1]
+
+
+def is_whole(numbers: Floats) -> bool:
+    """Whether every number is an integer."""
+    return bool((numbers == np.floor(numbers)).all())
+
+
+def _column(numbers: Any, name: str) -> Floats:
+    try:
+        if np.ma.isMaskedArray(numbers):
+            numbers = numbers.compressed()
+        if hasattr(numbers, "__array__") or isinstance(numbers, str | bytes):
+            column = np.asarray(numbers, dtype=float)
+        else:
+            column = np.fromiter(numbers, dtype=float)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"the {name} must be one column of numbers ({error})") from error
+    if column.ndim == 0 or column.size not in (0, max(column.shape)):
+        raise InputError(f"the {name} must be one column of numbers, not an array of shape {column.shape}")
+    return column.ravel()
+
+
+def _check_extremes(smallest: float, largest: float, name: str) -> None:
+    if np.isnan(largest):
+        raise InputError(f"the {name} include NaN (a missing number); remove it")
+    if np.isinf(largest) or np.isinf(smallest):
+        raise InputError(f"the {name} include an infinite number; remove it")
+    if smallest < 0:
+        raise InputError(f"the {name} include a negative number ({smallest:g}); remove it")
+    if largest > LARGEST_VALUE:
+        raise InputError(f"the {name} are limited to {LARGEST_VALUE:g}; use a larger unit")
+
+
+def _unpack(mapping: Mapping[Any, float]) -> tuple[Numbers, Numbers | None]:
+    try:
+        return _column(mapping.keys(), "values"), mapping.values()
+    except InputError:  # the keys are labels, such as words, so each entry is one observation
+        return mapping.values(), None
+
+
+def _merge(values: Floats, counts: Floats) -> tuple[Floats, NDArray[np.int64]]:
+    if counts.size != values.size:
+        raise InputError(f"there are {values.size:,} values but {counts.size:,} counts; give one for each")
+    _check_extremes(counts.min(initial=0), counts.max(initial=0), "counts")
+    if not is_whole(counts):
+        raise InputError("the counts must be whole numbers; give how often each value occurs, not its share")
+    if counts.sum() > MOST_OBSERVATIONS:
+        raise InputError(f"the counts are limited to {MOST_OBSERVATIONS:,} in all")
+    occurs = counts > 0
+    distinct, positions = np.unique(values[occurs], return_inverse=True)
+    return distinct, np.bincount(positions, counts[occurs]).astype(np.int64)
+
+
+def tally(values: Numbers, counts: Numbers | None = None) -> tuple[Histogram, int]:
+    """The checked histogram of the positive values, and the number of zeros."""
+    if isinstance(values, Mapping):
+        if counts is not None:
+            raise InputError("a mapping holds its own counts; leave out `counts`")
+        values, counts = _unpack(values)
+    column = _column(values, "values")
+    if counts is None:
+        distinct, times = np.unique(column, return_counts=True)
+    else:
+        distinct, times = _merge(column, _column(counts, "counts"))
+    if distinct.size:
+        _check_extremes(distinct[0], distinct[-1], "values")
+        if distinct[0] == 0:
+            return Histogram(distinct[1:], times[1:]), int(times[0])
+    return Histogram(distinct, times), 0
