@@ -1,0 +1,7 @@
+"""`Network`, its builders and its measures."""
+
+from wordlaws.networks.network import Network, word_network
+from wordlaws.networks.paths import Distances
+from wordlaws.networks.ranking import Hits
+
+__all__ = ["Distances", "Hits", "Network", "word_network"]

@@ -1,0 +1,99 @@
+"""Networks as files for other programs."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from wordlaws.errors import InputError, check_choice
+from wordlaws.files import FilePath, replacing
+from wordlaws.tables import TABLE_SUFFIXES, save_workbook
+
+if TYPE_CHECKING:
+    from wordlaws.networks.network import Network
+
+NETWORK_SUFFIXES = (".graphml", ".gexf", ".edgelist", ".ncol", ".txt", *TABLE_SUFFIXES)
+
+_DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_ENTITIES = {ord(character): f"&#{ord(character)};" for character in '&<>"\t\n\r'}
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def _xml_names(network: "Network") -> list[str]:
+    """The labels as XML text. Characters that XML cannot hold are spelled as escapes."""
+    names = [_NOT_XML.sub(lambda match: ascii(match[0])[1:-1], str(label)) for label in network.labels]
+    if len(set(names)) < len(names):
+        raise InputError("two vertices have labels that are spelled alike; rename one to save the network")
+    return [name.translate(_ENTITIES) for name in names]
+
+
+def _xml_type(column: Any) -> str:
+    return "double" if column.dtype.kind == "f" else "long"
+
+
+def _measures(network: "Network") -> dict[str, Any]:
+    return {name: column for name, column in network.vertex_table().columns.items() if name != "label"}
+
+
+def _rows(*columns: Any) -> Iterator[tuple[Any, ...]]:
+    return zip(*(column.tolist() for column in columns), strict=True)
+
+
+def _graphml(network: "Network") -> Iterator[str]:
+    names, measures = _xml_names(network), _measures(network)
+    yield _DECLARATION + '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n'
+    for key in ("label", "name"):  # Gephi shows the first, and igraph finds vertices by the second
+        yield f'<key id="{key}" for="node" attr.name="{key}" attr.type="string"/>\n'
+    for key, column in measures.items():
+        yield f'<key id="{key}" for="node" attr.name="{key}" attr.type="{_xml_type(column)}"/>\n'
+    yield f'<key id="weight" for="edge" attr.name="weight" attr.type="{_xml_type(network.weights)}"/>\n'
+    yield '<graph edgedefault="directed">\n'
+    data = "".join(f'<data key="{key}">{{}}</data>' for key in ("label", "name", *measures))
+    for name, row in zip(names, _rows(*measures.values()), strict=True):
+        yield f'<node id="{name}">{data.format(name, name, *row)}</node>\n'
+    for source, target, weight in _rows(*network.arcs(), network.weights):
+        yield f'<edge source="{names[source]}" target="{names[target]}">'
+        yield f'<data key="weight">{weight}</data></edge>\n'
+    yield "</graph>\n</graphml>\n"
+
+
+def _gexf(network: "Network") -> Iterator[str]:
+    names, measures = _xml_names(network), _measures(network)
+    yield _DECLARATION + '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">\n'
+    yield '<graph defaultedgetype="directed" mode="static">\n<attributes class="node" mode="static">\n'
+    for key, column in measures.items():
+        yield f'<attribute id="{key}" title="{key}" type="{_xml_type(column)}"/>\n'
+    yield "</attributes>\n<nodes>\n"
+    values = "".join(f'<attvalue for="{key}" value="{{}}"/>' for key in measures)
+    for name, row in zip(names, _rows(*measures.values()), strict=True):
+        yield f'<node id="{name}" label="{name}"><attvalues>{values.format(*row)}</attvalues></node>\n'
+    yield "</nodes>\n<edges>\n"
+    for number, (source, target, weight) in enumerate(_rows(*network.arcs(), network.weights)):
+        yield f'<edge id="{number}" source="{names[source]}" target="{names[target]}" weight="{weight}"/>\n'
+    yield "</edges>\n</graph>\n</gexf>\n"
+
+
+def _spaced_edges(network: "Network") -> Iterator[str]:
+    names = list(map(str, network.labels))
+    for name in names:
+        if name.split() != [name]:
+            raise InputError(f"a plain edge list cannot hold the label {name!r}; write .csv or .graphml")
+    for source, target, weight in _rows(*network.arcs(), network.weights):
+        yield f"{names[source]} {names[target]} {weight}\n"
+
+
+def save_network(network: "Network", path: FilePath) -> None:
+    """See `Network.save`."""
+    suffix = Path(path).suffix.lower()
+    check_choice("a network's extension", suffix, NETWORK_SUFFIXES)
+    if suffix == ".xlsx":
+        save_workbook({"edges": network.edge_table(), "vertices": network.vertex_table()}, path)
+    elif suffix in TABLE_SUFFIXES:
+        network.edge_table().save(path)
+    else:
+        lines = {".graphml": _graphml, ".gexf": _gexf}.get(suffix, _spaced_edges)(network)
+        with (
+            replacing(path) as scratch,
+            scratch.open("w", encoding="utf-8", errors="replace", newline="") as file,
+        ):
+            file.writelines(lines)

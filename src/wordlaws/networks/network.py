@@ -1,0 +1,295 @@
+"""`Network`: labelled vertices and weighted arcs, with the measures of any such network."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wordlaws.errors import InputError, TooLittleData, check_choice
+from wordlaws.estimate import Estimate
+from wordlaws.extras import require
+from wordlaws.files import FilePath
+from wordlaws.networks import adjacency, paths, ranking
+from wordlaws.networks.adjacency import Adjacency, Indices, as_indices
+from wordlaws.networks.export import save_network
+from wordlaws.networks.labels import ChosenLabels, number_ends
+from wordlaws.networks.triangles import local_clustering
+from wordlaws.parallel import Seed
+from wordlaws.tables import Table
+from wordlaws.text import Text
+
+Direction = Literal["undirected", "in", "out"]
+ClusteringKind = Literal["undirected", "out"]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """A directed network. Repeated edges make one arc, weighted by their number. Its length counts vertices.
+
+    Every array of a value per vertex is in the order of `labels`.
+
+    Attributes:
+        adjacency: The targets of each vertex's arcs.
+        weights: The weight of each arc, in the order of `adjacency.neighbours`.
+        labels: The name of each vertex.
+        occurrences: Each vertex's count in the text, if the network came from one.
+    """
+
+    adjacency: Adjacency
+    weights: NDArray[Any]
+    labels: Sequence[Any]
+    occurrences: NDArray[np.int64] | None = None
+
+    @staticmethod
+    def from_edges(
+        sources: Iterable[Hashable],
+        targets: Iterable[Hashable],
+        *,
+        weights: ArrayLike | None = None,
+        labels: Iterable[Hashable] | None = None,
+    ) -> "Network":
+        """A network with an edge from each source to its target, of weight 1 unless `weights` are given.
+
+        Vertices are in order of first appearance, or ascending if all are whole numbers. `labels` sets
+        another order, and may add vertices that have no edge.
+        """
+        first, second, names = number_ends(sources, targets, labels)
+        if weights is None:
+            return Network.from_ids(first, second, names)
+        from scipy.sparse import csr_array
+
+        given = np.asarray(weights)
+        if (
+            given.shape != first.shape
+            or given.dtype.kind not in "iuf"
+            or not np.all((given > 0) & (given < np.inf))
+        ):
+            raise InputError("weights must be finite numbers above zero, one for each edge")
+        wide = given.astype(np.float64 if given.dtype.kind == "f" else np.int64)
+        matrix = csr_array((wide, (first, second)), shape=(len(names), len(names)))
+        return Network(Adjacency(as_indices(matrix.indptr), as_indices(matrix.indices)), matrix.data, names)
+
+    @staticmethod
+    def from_ids(
+        sources: NDArray[np.integer], targets: NDArray[np.integer], labels: Sequence[Any]
+    ) -> "Network":
+        """The quickest constructor: the ends of the edges are arrays of indices into `labels`."""
+        if sources.ndim != 1 or sources.shape != targets.shape:
+            raise InputError("sources and targets must be arrays of one length")
+        for ends in (sources, targets):
+            if len(ends) and not (ends.dtype.kind in "iu" and 0 <= ends.min() <= ends.max() < len(labels)):
+                raise InputError(f"the ends of edges must be whole numbers from 0 to {len(labels) - 1:,}")
+        return Network(*adjacency.merge_edges(as_indices(sources), as_indices(targets), len(labels)), labels)
+
+    def __len__(self) -> int:
+        return self.adjacency.size
+
+    def __repr__(self) -> str:
+        return f"<Network: {len(self):,} vertices, {self.arc_count():,} arcs>"
+
+    @cached_property
+    def _undirected(self) -> Adjacency:
+        return adjacency.undirected(self.adjacency)
+
+    @cached_property
+    def _largest_by_degree(self) -> Indices:
+        members = np.flatnonzero(self.components() == 0)
+        return as_indices(members[np.argsort(-self.degrees()[members], kind="stable")])
+
+    def _require_vertices(self) -> None:
+        if not len(self):
+            raise TooLittleData("the network has no vertices")
+
+    def arc_count(self) -> int:
+        """The number of distinct directed arcs, loops included."""
+        return len(self.weights)
+
+    def link_count(self) -> int:
+        """The number of edges of the simple undirected network: linked pairs of distinct vertices."""
+        return len(self._undirected.neighbours) // 2
+
+    def arcs(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The source and the target of each arc, as indices into `labels`, in the order of `weights`."""
+        return self.adjacency.owners().astype(np.int64), self.adjacency.neighbours.astype(np.int64)
+
+    def degrees(self, *, kind: Direction = "undirected") -> NDArray[np.int64]:
+        """Each vertex's number of distinct neighbours. A loop counts for "in" and "out" only."""
+        check_choice("kind", kind, ("undirected", "in", "out"))
+        if kind == "in":
+            return adjacency.tally(self.adjacency.neighbours, len(self)).astype(np.int64)
+        return (self.adjacency if kind == "out" else self._undirected).degrees()
+
+    def mean_degree(self) -> float:
+        """The mean degree of the simple undirected network."""
+        self._require_vertices()
+        return 2 * self.link_count() / len(self)
+
+    def strengths(self, *, kind: Direction = "undirected") -> NDArray[np.float64]:
+        """The weight of the arcs that enter each vertex, that leave it, or both."""
+        check_choice("kind", kind, ("undirected", "in", "out"))
+        if kind == "undirected":
+            return self.strengths(kind="in") + self.strengths(kind="out")
+        return ranking.carry(
+            self.adjacency, self._real_weights(), np.ones(len(self)), backwards=kind == "out"
+        )
+
+    def frequencies(self) -> NDArray[np.int64]:
+        """Each vertex's count in its text. Without a text: half its strength, rounded up, as on a walk."""
+        return (
+            np.ceil(self.strengths() / 2).astype(np.int64) if self.occurrences is None else self.occurrences
+        )
+
+    def components(self) -> NDArray[np.int64]:
+        """The number of each vertex's weakly connected component; 0 is the largest."""
+        return adjacency.components(self._undirected)
+
+    def largest_component(self) -> "Network":
+        """The largest weakly connected component; of several equally large, the one that starts first."""
+        return self.subnetwork(self.components() == 0)
+
+    def subnetwork(self, keep: NDArray[np.bool_]) -> "Network":
+        """The vertices where `keep` is true, with the arcs among them."""
+        if np.shape(keep) != (len(self),) or keep.dtype != np.bool_:
+            raise InputError("keep must be an array of one truth value for each vertex")
+        if keep.all():
+            return self
+        kept_arcs = np.repeat(keep, self.adjacency.degrees()) & keep.take(self.adjacency.neighbours)
+        offsets = adjacency.offsets_of(kept_arcs)[self.adjacency.offsets[np.append(keep, True)]]
+        targets = adjacency.offsets_of(keep).take(self.adjacency.neighbours[kept_arcs])
+        labels = ChosenLabels(self.labels, np.flatnonzero(keep))
+        occurrences = None if self.occurrences is None else self.occurrences[keep]
+        return Network(Adjacency(offsets, targets), self.weights[kept_arcs], labels, occurrences)
+
+    def distances(
+        self, *, sources: int | None = None, rng: Seed = 0, workers: int | None = None
+    ) -> paths.Distances:
+        """Shortest paths in the simple undirected largest component: their mean, longest and distribution.
+
+        They are exact up to 100,000 vertices, and estimated from 2,048 random sources beyond. `sources` sets
+        that number, rounded up to a multiple of 512; `sources=len(network)` is exact at any size.
+        """
+        return paths.distances(
+            self._undirected, self._largest_by_degree, sources=sources, rng=rng, workers=workers
+        )
+
+    def path_length(
+        self, *, sources: int | None = None, rng: Seed = 0, workers: int | None = None
+    ) -> Estimate:
+        """The mean of `distances`. It has an interval if, and only if, it comes from sampled sources."""
+        return self.distances(sources=sources, rng=rng, workers=workers).path_length
+
+    def local_clustering(self, *, kind: ClusteringKind = "undirected") -> NDArray[np.float64]:
+        """Each vertex's clustering coefficient, loops and weights aside; 0 with under two neighbours.
+
+        "undirected" is the share of pairs of neighbours that are linked. "out" is the number of arcs among
+        the d out-neighbours over d(d − 1), as in "Network properties of written human language".
+        """
+        check_choice("kind", kind, ("undirected", "out"))
+        self._require_vertices()
+        return local_clustering(self.adjacency if kind == "out" else self._undirected)
+
+    def clustering(self, *, kind: ClusteringKind = "undirected") -> float:
+        """The mean of `local_clustering` over all vertices, those with under two neighbours counting as 0."""
+        return float(self.local_clustering(kind=kind).mean())
+
+    def reciprocity(self) -> float:
+        """Garlaschelli and Loffredo's (r − a)/(1 − a), on distinct arcs without loops.
+
+        r is the share of arcs whose reverse is an arc too, and a the density.
+        """
+        arcs = self.arc_count() - int(np.count_nonzero(adjacency.loops(self.adjacency)))
+        possible = len(self) * (len(self) - 1)
+        if not 0 < arcs < possible:
+            raise TooLittleData(
+                "reciprocity needs some arcs between distinct vertices, but not all possible ones"
+            )
+        mutual, density = 2 * (arcs - self.link_count()) / arcs, arcs / possible
+        return (mutual - density) / (1 - density)
+
+    def neighbour_means(
+        self, values: ArrayLike, *, kind: ClusteringKind = "undirected"
+    ) -> NDArray[np.float64]:
+        """For each vertex, the mean of `values` over its distinct neighbours; NaN if it has none."""
+        check_choice("kind", kind, ("undirected", "out"))
+        if np.shape(values) != (len(self),):
+            raise InputError("values must hold one number for each vertex")
+        lists = self.adjacency if kind == "out" else self._undirected
+        degrees = lists.degrees()
+        return adjacency.neighbour_sums(lists, np.array(values, np.float64)) / np.where(
+            degrees, degrees, np.nan
+        )
+
+    def assortativity(self) -> float:
+        """Pearson's correlation of the degrees at an edge's two ends, in the simple undirected network."""
+        degrees = self.degrees().astype(np.float64)
+        linked = degrees[degrees > 0]
+        if not len(linked) or linked.min() == linked.max():
+            raise TooLittleData("assortativity needs linked vertices of different degrees")
+        centred = degrees - np.average(degrees, weights=degrees)
+        covariance = (centred * adjacency.neighbour_sums(self._undirected, centred)).sum()
+        return float(covariance / (degrees * centred**2).sum())
+
+    def _real_weights(self) -> NDArray[np.float64]:
+        self._require_vertices()
+        return self.weights.astype(np.float64)
+
+    def pagerank(self, *, teleport: float = 0.5, reverse: bool = False) -> NDArray[np.float64]:
+        """The share of time that a walker spends at each vertex.
+
+        It jumps to any vertex with probability `teleport`, and always from a dead end. Otherwise it follows
+        an arc in proportion to its weight, or with `reverse` goes against one.
+        """
+        return ranking.pagerank(self.adjacency, self._real_weights(), teleport=teleport, reverse=reverse)
+
+    def hits(self) -> ranking.Hits:
+        """Kleinberg's `hub` and `authority` scores on the weighted arcs, iterated from equal hub scores."""
+        return ranking.hits(self.adjacency, self._real_weights())
+
+    def vertex_table(self) -> Table:
+        """A row for each vertex: its label, frequency, degrees, clustering, PageRank and component."""
+        columns = {
+            "label": list(self.labels),
+            "frequency": self.frequencies(),
+            "degree": self.degrees(),
+            "in_degree": self.degrees(kind="in"),
+            "out_degree": self.degrees(kind="out"),
+            "clustering": self.local_clustering(),
+            "out_clustering": self.local_clustering(kind="out"),
+            "pagerank": self.pagerank(),
+            "component": self.components(),
+        }
+        return Table("Vertices", columns)
+
+    def edge_table(self) -> Table:
+        """A row for each arc: its source, target and weight."""
+        labels = list(self.labels)
+        sources, targets = ([labels[end] for end in ends.tolist()] for ends in self.arcs())
+        return Table("Edges", {"source": sources, "target": targets, "weight": self.weights})
+
+    def to_scipy(self) -> Any:
+        """The weights as a `scipy.sparse.csr_array`, with a row for each source."""
+        from scipy.sparse import csr_array
+
+        weights = self.weights.astype(np.promote_types(self.weights.dtype, np.int64))
+        return csr_array((weights, self.arcs()), shape=(len(self), len(self)))
+
+    def to_networkx(self) -> Any:
+        """A `networkx.DiGraph` of the labels, with the measures of `vertex_table` and each arc's `weight`."""
+        graph = require("networkx", extra="networkx", purpose="to_networkx").DiGraph()
+        if len(self):
+            graph.add_nodes_from((row.pop("label"), row) for row in self.vertex_table().to_dicts())
+        graph.add_weighted_edges_from(self.edge_table().rows())
+        return graph
+
+    def save(self, path: FilePath) -> None:
+        """Write what the extension names: GraphML or GEXF with the vertex measures, or an edge list."""
+        save_network(self, path)
+
+
+def word_network(text: Text) -> Network:
+    """The network in which each token, word or mark, links to the next one."""
+    network = Network.from_ids(text.ids[:-1], text.ids[1:], text.vocabulary)
+    return replace(network, occurrences=adjacency.tally(as_indices(text.ids), len(network)).astype(np.int64))

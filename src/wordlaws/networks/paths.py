@@ -1,0 +1,205 @@
+"""Shortest paths, by breadth-first search from hundreds of sources at once, one bit for each."""
+
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordlaws.errors import TooLittleData, check_count
+from wordlaws.estimate import Estimate
+from wordlaws.jit import inline_kernel, kernel
+from wordlaws.networks.adjacency import Adjacency, Indices
+from wordlaws.parallel import Seed, generator, parallel_map
+from wordlaws.results import Result, bulk
+from wordlaws.tables import Table
+
+Bits = NDArray[np.uint64]
+Counts = NDArray[np.int64]
+
+EXACT_UP_TO = 100_000
+"""The most vertices for which paths are searched from every one of them by default."""
+SAMPLED_SOURCES = 2048
+
+_LANES = 8  # a vertex's bits fill one cache line
+_BATCH = 64 * _LANES
+_STEPS_PER_TASK = 3_000_000
+_PUSH_COST = 4  # a push along an edge costs about as much as this many pulls
+
+
+class Distances(Result):
+    """The shortest paths of a simple undirected largest component.
+
+    Attributes:
+        path_length: The mean distance between two distinct vertices; with an interval unless `exact`.
+        diameter: The longest distance found, which is a lower bound unless `exact`.
+        exact: Whether every vertex was a source.
+        sources: The number of vertices that the search started from.
+        distribution: The share of pairs at each distance.
+        mean_distances: Each vertex's mean distance from the sources; NaN outside the component.
+    """
+
+    path_length: Estimate
+    diameter: int
+    exact: bool
+    sources: int
+    distribution: Table = bulk()
+    mean_distances: NDArray[np.float64] = bulk()
+
+
+@inline_kernel
+def _ones(bits: np.uint64) -> int:
+    """The number of set bits. LLVM knows this idiom and emits one instruction."""
+    bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
+    bits = (bits & np.uint64(0x3333333333333333)) + ((bits >> np.uint64(2)) & np.uint64(0x3333333333333333))
+    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
+    return np.int64((bits * np.uint64(0x0101010101010101)) >> np.uint64(56))  # type: ignore[return-value]
+
+
+@kernel
+def _search(
+    offsets: Indices,
+    neighbours: Indices,
+    members: Indices,
+    sources: Indices,
+    bits: Bits,
+    scratch: Indices,
+    pairs_at: Counts,
+    vertex_sums: Counts,
+    lane_sums: Counts,
+) -> None:
+    """Search from one batch of sources, adding the distances up by value, by far end and by 64 sources.
+
+    `reached` holds the sources within the last distance of each vertex, and `arriving` those within the next.
+    Each round either pushes from the vertices that just gained sources, or pulls into those still waiting
+    for some, whichever has fewer edges.
+    """
+    reached, arriving = bits[0], bits[1]
+    gainers, touched, touched_in, found = scratch[0], scratch[1], scratch[2], scratch[3]
+    waiting_edges = gainer_edges = 0
+    for vertex in members:
+        waiting_edges += offsets[vertex + 1] - offsets[vertex]
+        touched_in[vertex] = found[vertex] = 0
+        for lane in range(_LANES):
+            reached[vertex * _LANES + lane] = arriving[vertex * _LANES + lane] = 0
+    for number in range(len(sources)):
+        vertex = gainers[number] = sources[number]
+        word = vertex * _LANES + (number >> 6)
+        reached[word] = arriving[word] = np.uint64(1) << np.uint64(number & 63)
+        found[vertex] = 1
+        gainer_edges += offsets[vertex + 1] - offsets[vertex]
+    gainer_count = len(sources)
+    distance = 0
+    while gainer_count:
+        distance += 1
+        touched_count = 0
+        if _PUSH_COST * gainer_edges < waiting_edges + len(members):
+            for number in range(gainer_count):
+                vertex = gainers[number]
+                for edge in range(offsets[vertex], offsets[vertex + 1]):
+                    neighbour = touched[touched_count] = neighbours[edge]
+                    touched_count += touched_in[neighbour] != distance
+                    touched_in[neighbour] = distance
+                    for lane in range(_LANES):
+                        arriving[neighbour * _LANES + lane] |= reached[vertex * _LANES + lane]
+        else:
+            for vertex in members:
+                if found[vertex] == len(sources):
+                    continue
+                touched[touched_count] = vertex
+                touched_count += 1
+                # Named lanes stay in registers; an array of them would not.
+                a = b = c = d = e = f = g = h = np.uint64(0)
+                for edge in range(offsets[vertex], offsets[vertex + 1]):
+                    word = neighbours[edge] * _LANES
+                    a |= reached[word]
+                    b |= reached[word + 1]
+                    c |= reached[word + 2]
+                    d |= reached[word + 3]
+                    e |= reached[word + 4]
+                    f |= reached[word + 5]
+                    g |= reached[word + 6]
+                    h |= reached[word + 7]
+                word = vertex * _LANES
+                arriving[word], arriving[word + 1], arriving[word + 2], arriving[word + 3] = a, b, c, d
+                arriving[word + 4], arriving[word + 5], arriving[word + 6], arriving[word + 7] = e, f, g, h
+        gainer_count = gainer_edges = pairs = 0
+        for number in range(touched_count):
+            vertex = gainers[gainer_count] = touched[number]
+            gain = 0
+            for lane in range(_LANES):
+                word = vertex * _LANES + lane
+                lane_gain = _ones(arriving[word] & ~reached[word])
+                reached[word] |= arriving[word]
+                lane_sums[lane] += distance * lane_gain
+                gain += lane_gain
+            pairs += gain
+            found[vertex] += gain
+            vertex_sums[vertex] += distance * gain
+            edges = (offsets[vertex + 1] - offsets[vertex]) * (gain > 0)
+            gainer_count += gain > 0
+            gainer_edges += edges
+            waiting_edges -= edges * (found[vertex] == len(sources))
+        pairs_at[distance] += pairs
+
+
+def _search_batches(graph: Adjacency, members: Indices, sources: Indices) -> tuple[Counts, Counts, Counts]:
+    words = 2 * graph.size * _LANES
+    room = np.empty(words + _LANES, np.uint64)
+    to_cache_line = -room.ctypes.data // room.itemsize % _LANES
+    bits = room[to_cache_line : to_cache_line + words].reshape(2, -1)
+    scratch = np.empty((4, graph.size + 1), np.uint32)
+    pairs_at, vertex_sums = np.zeros(graph.size + 1, np.int64), np.zeros(graph.size, np.int64)
+    starts = range(0, len(sources), _BATCH)
+    lane_sums = np.zeros((len(starts), _LANES), np.int64)
+    for start, lanes in zip(starts, lane_sums, strict=True):
+        _search(*graph, members, sources[start : start + _BATCH], bits, scratch, pairs_at, vertex_sums, lanes)
+    return pairs_at, vertex_sums, lane_sums.ravel()
+
+
+def _sampled_mean(lane_sums: Counts, sources: int, size: int) -> Estimate:
+    """The mean distance, with Student's interval over the lanes, which are disjoint random samples."""
+    from scipy.special import stdtrit
+
+    means = lane_sums[: sources // 64] / (64 * (size - 1))
+    error = float(means.std(ddof=1) * np.sqrt((1 - sources / size) / len(means)))
+    mean, margin = float(means.mean()), float(stdtrit(len(means) - 1, 0.975)) * error
+    return Estimate(mean, (mean - margin, mean + margin), error)
+
+
+def distances(
+    graph: Adjacency, members: Indices, *, sources: int | None, rng: Seed, workers: int | None
+) -> Distances:
+    """The shortest paths within `members`, one component of `graph`, best given by falling degree."""
+    size = len(members)
+    if size < 2:
+        raise TooLittleData("paths need two distinct vertices that are linked")
+    if sources is None:
+        sources = size if size <= EXACT_UP_TO else SAMPLED_SOURCES
+    check_count("sources", sources)
+    sources = min(size, -(-sources // _BATCH) * _BATCH)
+    exact = sources == size
+    starts = members if exact else generator(rng).choice(members, sources, replace=False)
+
+    step = _BATCH * max(1, _STEPS_PER_TASK // len(graph.neighbours), sources // (64 * _BATCH))
+    tasks = [starts[start : start + step] for start in range(0, sources, step)]
+    label = "Searching paths" if len(tasks) > 1 else None
+    parts = parallel_map(partial(_search_batches, graph, members), tasks, workers=workers, label=label)
+    pair_counts, vertex_sums, lane_sums = zip(*parts, strict=True)
+
+    pairs_at = sum(pair_counts[1:], pair_counts[0])
+    diameter = int(np.count_nonzero(pairs_at))
+    lengths, pairs = np.arange(1, diameter + 1), sources * (size - 1)
+    counts = pairs_at[1 : diameter + 1]
+    others = np.full(graph.size, np.nan)
+    others[members] = sources
+    others[starts] = sources - 1
+    return Distances(
+        path_length=Estimate(int(lengths @ counts) / pairs)
+        if exact
+        else _sampled_mean(np.concatenate(lane_sums), sources, size),
+        diameter=diameter,
+        exact=exact,
+        sources=sources,
+        distribution=Table("Distances", {"distance": lengths, "share": counts / pairs}),
+        mean_distances=sum(vertex_sums[1:], vertex_sums[0]) / others,
+    )

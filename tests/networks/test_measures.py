@@ -1,0 +1,184 @@
+import igraph
+import networkx as nx
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from wordlaws.errors import InputError, TooLittleData
+from wordlaws.networks import Network, paths
+
+edge_lists = st.lists(st.tuples(st.integers(0, 11), st.integers(0, 11)), min_size=1, max_size=50)
+
+
+def random_network(size, edges, skew, seed=0):
+    """Edges with repeats and loops between vertices whose popularity falls as rank^-skew."""
+    random = np.random.default_rng(seed)
+    popularity = random.permutation(np.arange(1.0, size + 1) ** -skew)
+    sources, targets = random.choice(size, (2, edges), p=popularity / popularity.sum())
+    return Network.from_ids(sources, targets, range(size))
+
+
+def simple_graph(network):
+    return igraph.Graph(len(network), np.column_stack(network.arcs())).simplify()
+
+
+def plain_out_clustering(network):
+    matrix = (network.to_scipy() > 0).astype(np.int64)
+    matrix.setdiag(0)
+    degrees = matrix.sum(axis=1)
+    return (matrix @ matrix).multiply(matrix).sum(axis=1) / np.maximum(degrees * (degrees - 1), 1)
+
+
+SHAPES = {
+    "tiny": (5, 9, 0),
+    "in pieces": (1500, 1100, 0),
+    "heavy-tailed": (1300, 12_000, 1),
+    "dense, so peeled repeatedly": (700, 40_000, 0.2),
+}
+
+
+@pytest.fixture(scope="module", params=SHAPES)
+def network(request):
+    return random_network(*SHAPES[request.param])
+
+
+def test_undirected_measures_match_igraph(network):
+    graph = simple_graph(network)
+    assert network.degrees().tolist() == graph.degree()
+    assert network.link_count() == graph.ecount()
+    assert network.local_clustering() == pytest.approx(graph.transitivity_local_undirected(mode="zero"))
+    assert network.assortativity() == pytest.approx(graph.assortativity_degree())
+    assert network.neighbour_means(network.degrees()) == pytest.approx(graph.knn()[0], nan_ok=True)
+    assert np.bincount(network.components()).tolist() == sorted(graph.components().sizes(), reverse=True)
+
+
+def test_paths_match_igraph(network):
+    giant = simple_graph(network).components().giant()
+    found = network.distances()
+    assert found.exact and found.path_length.interval is None
+    assert found.path_length == pytest.approx(giant.average_path_length(), rel=1e-12)
+    assert found.diameter == giant.diameter()
+    assert 1 / found.mean_distances[network.components() == 0] == pytest.approx(giant.closeness())
+    assert found.distribution["share"].sum() == pytest.approx(1)
+    assert network.largest_component().path_length(workers=1) == found.path_length
+
+
+def test_directed_measures_match_peers(network):
+    assert network.local_clustering(kind="out") == pytest.approx(plain_out_clustering(network))
+    graph = igraph.Graph(len(network), np.column_stack(network.arcs()), directed=True)
+    weights = network.weights.tolist()
+    assert network.degrees(kind="in").tolist() == graph.indegree()
+    assert network.strengths(kind="out").tolist() == graph.strength(mode="out", weights=weights)
+    assert network.pagerank() == pytest.approx(graph.pagerank(damping=0.5, weights=weights))
+    graph.reverse_edges()
+    backwards = network.pagerank(teleport=0.15, reverse=True)
+    assert backwards == pytest.approx(graph.pagerank(damping=0.85, weights=weights))
+    mutual, density = graph.simplify().reciprocity(), graph.density()
+    assert network.reciprocity() == pytest.approx((mutual - density) / (1 - density))
+
+
+def test_hits_matches_networkx():
+    network = random_network(300, 3000, 0.8)
+    hubs, authorities = nx.hits(network.to_networkx(), tol=1e-12)
+    assert network.hits().hub == pytest.approx(list(hubs.values()), abs=1e-9)
+    assert network.hits().authority == pytest.approx(list(authorities.values()), abs=1e-9)
+
+
+def test_hits_shares_a_tie_evenly():
+    network = Network.from_edges(["a", "c"], ["b", "d"])
+    assert network.labels == ["a", "b", "c", "d"]
+    assert network.hits().authority.tolist() == [0, 0.5, 0, 0.5]
+
+
+def test_pagerank_counts_repeats_and_loops():
+    ranks = Network.from_edges("aaabcc", "bbcaac").pagerank(teleport=0.15)
+    assert ranks == pytest.approx([0.419071, 0.287474, 0.293455], abs=1e-6)
+
+
+def test_a_vertex_with_one_neighbour_counts_as_zero():
+    assert Network.from_edges([0, 1, 2, 2], [1, 2, 0, 3]).clustering() == pytest.approx(7 / 12)
+
+
+def test_a_long_chain():
+    size = 1500
+    found = Network.from_edges(np.arange(size - 1), np.arange(1, size)).distances()
+    assert (found.path_length, found.diameter) == (pytest.approx((size + 1) / 3), size - 1)
+
+
+def test_workers_do_not_change_paths(monkeypatch):
+    monkeypatch.setattr(paths, "_STEPS_PER_TASK", 1)
+    network = random_network(3000, 9000, 0.8)
+    for sources in (None, 1024):
+        assert network.path_length(sources=sources, workers=1) == network.path_length(
+            sources=sources, workers=3
+        )
+
+
+def test_sampled_intervals_cover_the_exact_mean(monkeypatch):
+    network = random_network(3000, 9000, 0.8)
+    exact = network.path_length()
+    intervals = [network.path_length(sources=512, rng=seed).interval for seed in range(400)]
+    assert 0.92 <= np.mean([low <= exact <= high for low, high in intervals]) <= 0.98
+    monkeypatch.setattr(paths, "EXACT_UP_TO", 1000)
+    assert not network.distances().exact
+    assert network.path_length(sources=len(network)) == exact
+
+
+@given(edge_lists)
+def test_any_small_network_matches_networkx(edges):
+    network = Network.from_edges(*zip(*edges, strict=True))
+    assert {row[:2]: row[2] for row in network.edge_table().rows()} == {
+        edge: edges.count(edge) for edge in edges
+    }
+    graph = nx.Graph(edges)
+    graph.remove_edges_from(list(nx.selfloop_edges(graph)))
+    assert network.clustering() == pytest.approx(nx.average_clustering(graph))
+    assert network.local_clustering(kind="out") == pytest.approx(plain_out_clustering(network))
+    largest = network.largest_component()
+    assert set(largest.labels) in list(nx.connected_components(graph))
+    assert len(largest) == max(map(len, nx.connected_components(graph)))
+    assert largest.weights.sum() == sum(source in largest.labels for source, _ in edges)
+    if len(largest) > 1:
+        assert network.path_length() == pytest.approx(
+            nx.average_shortest_path_length(graph.subgraph(largest.labels))
+        )
+
+
+@pytest.mark.parametrize("ends", [[], ["a"]])
+@pytest.mark.parametrize("measure", ["path_length", "reciprocity", "assortativity"])
+def test_measures_that_need_links_say_so(ends, measure):
+    with pytest.raises(TooLittleData):
+        getattr(Network.from_edges(ends, ends), measure)()
+
+
+@pytest.mark.parametrize("scale", [1, 3, -1, 10**12])
+def test_whole_numbers_are_labels_not_positions(scale):
+    sources, targets = scale * np.array([2, 0, 2]), scale * np.array([1, 2, 1])
+    for network in (Network.from_edges(sources, targets), Network.from_edges(list(sources), list(targets))):
+        assert network.labels == sorted([0, scale, 2 * scale])
+        assert set(network.edge_table().rows()) == {(2 * scale, scale, 2), (0, 2 * scale, 1)}
+
+
+def test_given_weights_add_up_and_labels_add_vertices():
+    network = Network.from_edges("aab", "bba", weights=[0.5, 2, 1], labels="cba")
+    assert network.to_scipy().toarray().tolist() == [[0, 0, 0], [0, 0, 1], [0, 2.5, 0]]
+
+
+@pytest.mark.parametrize(
+    ("build", "cause"),
+    [
+        (lambda: Network.from_edges("ab", "a"), "2 sources but 1 targets"),
+        (lambda: Network.from_edges(["a", None], "ab"), "missing end"),
+        (lambda: Network.from_edges(np.array([1, np.nan]), [1, 2]), "missing end"),
+        (lambda: Network.from_edges([["a"]], "b"), "must be named"),
+        (lambda: Network.from_edges("a", "b", labels="a"), "not among the labels"),
+        (lambda: Network.from_edges("a", "b", weights=[-1]), "above zero"),
+        (lambda: Network.from_ids(np.array([0]), np.array([2]), "ab"), "from 0 to 1"),
+        (lambda: Network.from_edges("a", "b").clustering(kind="in"), "kind must be"),
+        (lambda: Network.from_edges("a", "b").pagerank(teleport=2), "teleport"),
+    ],
+)
+def test_bad_input_names_its_cause(build, cause):
+    with pytest.raises(InputError, match=cause):
+        build()
