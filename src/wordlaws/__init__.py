@@ -1,1 +1,36 @@
-"""The statistical laws of text."""
+"""The statistical laws of text. Each name is imported on first use, so that starting is quick."""
+
+from importlib import import_module
+from typing import Any
+
+from wordlaws.version import __version__ as __version__
+
+_EXPORTS = {
+    "errors": "WordlawsError InputError TooLittleData MissingExtra",
+    "estimate": "Estimate",
+    "results": "Result load",
+    "tables": "Table",
+    "text": "Text TextOptions on_shuffles",
+    "readers": "read extract count_words",
+    "stats": "fit_power_law fit_rank_laws",
+    "networks": "Network word_network",
+    "studies.text": "analyze",
+    "report": "plot save",
+}
+_HOME = {name: module for module, names in _EXPORTS.items() for name in names.split()}
+_PACKAGES = ("laws", "models", "networks", "stats")
+
+__all__ = [*_HOME, *_PACKAGES]
+
+
+def __getattr__(name: str) -> Any:
+    if name in _PACKAGES:
+        return import_module(f"wordlaws.{name}")
+    if name not in _HOME:
+        raise AttributeError(f"module 'wordlaws' has no attribute {name!r}")
+    globals()[name] = value = getattr(import_module(f"wordlaws.{_HOME[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return __all__

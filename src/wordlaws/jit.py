@@ -55,14 +55,15 @@ class Kernel(Generic[P, R]):
         """The plain function, for an input that it finishes sooner than numba would load."""
         return self.plain if small and "numba" not in sys.modules else self
 
+    @property
+    def _numba_type_(self) -> Any:
+        """How numba types this object when another kernel calls it."""
+        return _numba().typeof(self._load())
+
     def _load(self) -> Callable[P, R]:
-        # Compiled code finds its callees among the module's globals, so they all become dispatchers.
-        namespace = self.plain.__globals__
         with _lock:
-            for name, member in list(namespace.items()):
-                if isinstance(member, Kernel) and member.plain.__globals__ is namespace:
-                    namespace[name] = member._dispatcher()
-            self._compiled = namespace[self.plain.__name__]
+            if self._compiled is None:
+                self._compiled = self._dispatcher()
         return self._compiled
 
     def _dispatcher(self) -> Callable[P, R]:

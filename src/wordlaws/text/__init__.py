@@ -3,5 +3,6 @@
 from wordlaws.text.baseline import on_shuffles, with_baselines
 from wordlaws.text.options import TextKeywords, TextOptions
 from wordlaws.text.text import Origin, Text
+from wordlaws.text.vocabulary import Vocabulary
 
-__all__ = ["Origin", "Text", "TextKeywords", "TextOptions", "on_shuffles", "with_baselines"]
+__all__ = ["Origin", "Text", "TextKeywords", "TextOptions", "Vocabulary", "on_shuffles", "with_baselines"]

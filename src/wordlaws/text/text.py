@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from wordlaws.errors import InputError, check_choice, check_count
 from wordlaws.parallel import Seed, generator
 from wordlaws.text.options import Scheme, TextKeywords, TextOptions
+from wordlaws.text.scan_kernels import PAGE, PARAGRAPH, SENTENCE, SPACED_WORD
 
 Unit = Literal["spaced_word", "sentence", "paragraph", "page"]
 ShuffleBy = Literal["token", "sentence"]
 
-SPACED_WORD, SENTENCE, PARAGRAPH, PAGE = 1, 2, 4, 8
 BREAK_OF_UNIT = {"spaced_word": SPACED_WORD, "sentence": SENTENCE, "paragraph": PARAGRAPH, "page": PAGE}
 
 
@@ -167,7 +167,7 @@ class Text:
         """The tokens where `keep` is true. A boundary on a dropped token moves to the next kept one."""
         breaks = None
         if self.breaks is not None:
-            breaks = _carry_breaks(self.breaks, keep)
+            breaks = carry_breaks(self.breaks, keep)
         tags = None if self.tags is None else self.tags[keep]
         return replace(self, ids=self.ids[keep], breaks=breaks, tags=tags, other_schemes=None)._compact()
 
@@ -223,7 +223,8 @@ class Text:
         return replace(self, ids=new_id[self.ids], vocabulary=vocabulary, is_word=self.is_word[occurs])
 
 
-def _carry_breaks(breaks: NDArray[np.uint8], keep: NDArray[np.bool_]) -> NDArray[np.uint8]:
+def carry_breaks(breaks: NDArray[np.uint8], keep: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """The breaks of the kept tokens, each with those of the dropped tokens just before it."""
     carried = breaks[keep]
     dropped = np.flatnonzero(~keep)
     heirs = dropped - np.arange(len(dropped))

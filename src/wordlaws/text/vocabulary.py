@@ -1,0 +1,25 @@
+"""The frequency table of a text."""
+
+from wordlaws.results import Result
+from wordlaws.tables import Table
+from wordlaws.text.text import Origin
+
+_WORDS_SHOWN = 20
+
+
+class Vocabulary(Result):
+    """Each word with its count, commonest first."""
+
+    origin: Origin
+    words: int
+    types: int
+    counts: dict[str, int]
+
+    def summary(self) -> list[Table]:
+        table = self.tables()["frequencies"]
+        title = f"{self.origin.name}: {self.words:,} words of {self.types:,} types"
+        return [Table(title, table.head(_WORDS_SHOWN).columns)]
+
+    def tables(self) -> dict[str, Table]:
+        columns = {"word": list(self.counts), "count": list(self.counts.values())}
+        return {"frequencies": Table("Frequencies", columns)}
