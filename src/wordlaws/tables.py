@@ -22,6 +22,8 @@ from wordlaws.files import FilePath, write_file
 TABLE_SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
 ROWS_SHOWN = 60
 _SHEET_ROWS = 1_048_575
+# Marks alone, such as a dash, call nothing in a spreadsheet.
+_FORMULA = re.compile(r"\s*[=+\-@]\W*\w")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
@@ -54,8 +56,12 @@ def _plain_cell(cell: Any) -> Any:
 
 
 def _inert(cell: Any) -> Any:
-    # A spreadsheet would run such a cell as a formula.
-    return f"'{cell}" if isinstance(cell, str) and cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def as_written(cell: str) -> str:
+    """A cell of one of our CSV files, less the apostrophe that kept it from being a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -1,0 +1,91 @@
+"""The `wordlaws` command."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Parameter
+
+from wordlaws import progress
+from wordlaws.cli.output import ARGUMENTS
+from wordlaws.errors import WordlawsError
+from wordlaws.version import __version__
+
+# Each command: the module and function under `cli`, imported only when it runs, and its line of help.
+_COMMANDS = {
+    "demo": ("analyze:demo", "Analyse a real text that needs no download, and write its report."),
+    "analyze": ("analyze:analyze", "Measure the laws of one text, or of a few side by side."),
+    "count": ("count:count", "Count the words of a text."),
+    "text": ("text:text", "Show the exact text that is analysed."),
+    "fit": ("fit:fit", "Fit and test a power law and its rivals on any numbers."),
+    "network": ("network:network", "Measure and export the word network of a text."),
+    "compounds": ("compounds:compounds", "Study a dictionary's network of two-character compounds."),
+    "cohesion": ("cohesion:cohesion", "Measure and compare the cohesion of texts."),
+    "models": ("models:models", "Fit the generative models to a text and rank them."),
+    "ocr": ("ocr:ocr", "Recognise a scan, and score it against its true text."),
+    "corpus": ("corpus:corpus", "Measure many documents, and compare groups of them."),
+}
+_SIMULATIONS = {
+    "simon": ("simulate_simon:simon", "Simon's model, swept over its rate of new words."),
+    "dorogovtsev-mendes": ("simulate_growth:dorogovtsev_mendes", "The accelerated growth of a word network."),
+    "local-attachment": ("simulate_growth:local_attachment", "Growth by a walk that repeats its bigrams."),
+    "hub-attachment": ("simulate_growth:hub_attachment", "Local attachment with a few fixed hubs."),
+    "directed-fitness": ("simulate_fitness:directed_fitness", "The directed fitness model, on any weights."),
+    "controlled-growth": ("simulate_controlled:controlled_growth", "The controlled growth process."),
+}
+
+
+def _app() -> App:
+    app = App(
+        name="wordlaws",
+        help="The statistical laws of text, with uncertainty, shuffled baselines and figures.",
+        version=__version__,
+        help_format="plaintext",
+        default_parameter=Parameter(negative=()),
+        result_action="return_int_as_exit_code_else_zero",
+        suppress_keyboard_interrupt=False,
+    )
+    simulate = App(name="simulate", help="Run a generative model.")
+    for parent, commands in ((app, _COMMANDS), (simulate, _SIMULATIONS)):
+        for name, (location, summary) in commands.items():
+            parent.command(f"{__name__}.{location}", name=name, help=summary)
+    app.command(simulate)
+    return app
+
+
+def _fail(message: str, status: int) -> int:
+    from wordlaws.cli.terminal import say
+
+    say(f"wordlaws: {message}")
+    return status
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command. The exit status is 0, or 1 for bad input, 2 for bad usage and 130 if interrupted."""
+    from wordlaws.cli.terminal import TerminalReporter
+
+    ARGUMENTS.set(sys.argv[1:] if arguments is None else arguments)
+    # Kernels bring their own threads, and starting BLAS's costs time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        with progress.reporting_to(TerminalReporter()):
+            status = _app()(ARGUMENTS.get(), exit_on_error=False, print_error=False)
+            sys.stdout.flush()
+            return status
+    except CycloptsError as error:
+        return _fail(f"{' '.join(str(error).split())} See --help.", 2)
+    except WordlawsError as error:
+        return _fail(str(error), 1)
+    except MemoryError:
+        return _fail("out of memory; use a smaller input or fewer --workers", 1)
+    except KeyboardInterrupt:
+        return _fail("interrupted", 130)
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:
+        return _fail(str(error), 1)

@@ -1,0 +1,27 @@
+"""`wordlaws count`."""
+
+import wordlaws as wl
+from wordlaws.cli.output import DEFAULT_OUTPUT, Output
+from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
+from wordlaws.cli.terminal import say
+
+
+def count(
+    file: File,
+    /,
+    *,
+    reading: Reading = DEFAULT_READING,
+    running: Running = DEFAULT_RUNNING,
+    output: Output = DEFAULT_OUTPUT,
+) -> None:
+    """
+    Parameters
+    ----------
+    file
+        A document, or - for standard input.
+    """
+    deliver = output.prepare(file, reading.stop_words)
+    vocabulary = wl.count_words(file, workers=running.workers, **reading.keywords())
+    for note in vocabulary.origin.notes:
+        say(note)
+    deliver(vocabulary)

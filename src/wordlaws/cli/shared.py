@@ -1,0 +1,102 @@
+"""The options that commands share."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
+
+from cyclopts import Group, Parameter
+
+import wordlaws as wl
+from wordlaws.readers.document import Engine, Format, OcrUse
+from wordlaws.text.options import Scheme, Split
+
+File: TypeAlias = Annotated[str, Parameter(allow_leading_hyphen=True)]
+"""An input's path, or - for standard input."""
+
+
+@Parameter(name="*", group=Group("Reading", sort_key=1))
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    """How a document is read.
+
+    Parameters
+    ----------
+    language
+        ISO 639 code, such as en, fr or ko. By default the script decides.
+    encoding
+        The file's character encoding. By default it is detected.
+    format
+        The file's format. By default its content and extension tell.
+    keep_boilerplate
+        Keep Project Gutenberg's header and licence, and a PDF's running headers.
+    ocr
+        Which pages of a PDF to recognise; auto means those without text.
+    engine
+        Tesseract's engine.
+    split
+        Words, the runs between spaces (for text that is already segmented), or characters.
+    pattern
+        A regular expression whose matches are the words.
+    scheme
+        Which of an analyser's morphemes count as words.
+    keep_case
+        Count "The" and "the" apart.
+    drop_numbers
+        Leave out words that have no letter.
+    stop_words
+        A file of words to leave out.
+    tags
+        Keep only these part-of-speech tags, or prefixes of tags, separated by commas.
+    lemmas
+        Count dictionary forms.
+    first
+        Use only the first N tokens.
+    """
+
+    language: str | None = None
+    encoding: str | None = None
+    format: Format | None = None
+    keep_boilerplate: bool = False
+    ocr: OcrUse = "auto"
+    engine: Engine = "lstm"
+    split: Split = "words"
+    pattern: str | None = None
+    scheme: Scheme | None = None
+    keep_case: bool = False
+    drop_numbers: bool = False
+    stop_words: Path | None = None
+    tags: str = ""
+    lemmas: bool = False
+    first: int | None = None
+
+    def keywords(self) -> dict[str, Any]:
+        """The keyword arguments of `wl.read`."""
+        keywords = asdict(self) | {"stop_words": (), "tags": self.tags.replace(",", " ")}
+        if self.stop_words:
+            listed = wl.extract(self.stop_words).text
+            keywords["stop_words"] = listed.replace(",", " ").replace(";", " ")
+        return keywords
+
+
+@Parameter(name="*", group=Group("Running", sort_key=2))
+@dataclass(frozen=True, kw_only=True)
+class Running:
+    """How random and parallel work is done.
+
+    Parameters
+    ----------
+    seed
+        Seed of everything random.
+    workers
+        Cores to use; all by default. The result does not depend on it.
+    """
+
+    seed: int = 0
+    workers: int | None = None
+
+    def keywords(self) -> dict[str, Any]:
+        """The `rng` and `workers` arguments of the library."""
+        return {"rng": self.seed, "workers": self.workers}
+
+
+DEFAULT_READING, DEFAULT_RUNNING = Reading(), Running()

@@ -1,0 +1,60 @@
+"""The parts from which a figure is declared."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Mark = Literal["point", "line", "dashed", "step", "band", "bar", "text", "segment", "arrow"]
+
+
+@dataclass(frozen=True)
+class Axis:
+    """An axis. Its values are numbers, or names if `categories` is set. Without a title it is hidden."""
+
+    title: str | None
+    _: KW_ONLY
+    log: bool = False
+    zero: bool = False
+    categories: bool = False
+    limits: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """Data drawn in one way. Series with the same label share a colour and a legend entry.
+
+    Attributes:
+        label: The legend entry. An empty label gives a neutral colour and no entry.
+        low, high: An interval: shaded for a "band", else a bar through each point. It lies along y,
+            or along x if y holds categories.
+        names: What a point is called on hover, or the strings of a "text" series.
+        sizes: Font sizes of centred text. Without them, text is set small, beside its point.
+        x_end, y_end: Where a "segment" or "arrow" ends, or the other edge in x of a histogram's "bar".
+    """
+
+    label: str
+    x: Any
+    y: Any
+    mark: Mark = "point"
+    _: KW_ONLY
+    low: Any = None
+    high: Any = None
+    names: Sequence[str] | None = None
+    sizes: Any = None
+    x_end: Any = None
+    y_end: Any = None
+
+    def columns(self) -> dict[str, NDArray[Any]]:
+        """The data that is given, by field."""
+        given = {"x": self.x, "y": self.y, "low": self.low, "high": self.high, "name": self.names}
+        given |= {"size": self.sizes, "x_end": self.x_end, "y_end": self.y_end}
+        return {field: _column(values) for field, values in given.items() if values is not None}
+
+
+def _column(values: Any) -> NDArray[Any]:
+    if len(values) and isinstance(values[0], str):
+        return np.array(list(values), dtype=object)
+    return np.asarray(values, dtype=float)

@@ -1,0 +1,1 @@
+"""One module a subject, each registering the sections of its results."""
