@@ -1,0 +1,110 @@
+"""Heaps' law: how the vocabulary grows with the length of the text."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from wordlaws.errors import TooLittleData
+from wordlaws.estimate import Estimate
+from wordlaws.jit import kernel
+from wordlaws.results import Result, bulk
+from wordlaws.stats.lines import Line, fit_log_line, log_spaced
+from wordlaws.tables import Table
+from wordlaws.text import Text
+
+FITTED_FROM = 1000
+_FITTED_LENGTHS = 30
+_CURVE_LENGTHS = 80
+
+
+@kernel
+def _find_first_uses(ids: NDArray[np.int32], seen: NDArray[np.bool_], positions: NDArray[np.int64]) -> int:
+    found = 0
+    for position in range(len(ids)):
+        if not seen[ids[position]]:
+            seen[ids[position]] = True
+            positions[found] = position
+            found += 1
+    return found
+
+
+def first_uses(ids: NDArray[np.int32]) -> NDArray[np.int64]:
+    """The offsets at which a type is used for the first time, in order."""
+    types = int(ids.max(initial=-1)) + 1
+    positions = np.empty(types, np.int64)
+    return positions[: _find_first_uses(ids, np.zeros(types, np.bool_), positions)]
+
+
+def vocabulary_growth(ids: NDArray[np.int32], lengths: ArrayLike) -> NDArray[np.int64]:
+    """The number of types among the first n tokens, for each n in `lengths`."""
+    return np.searchsorted(first_uses(ids), np.asarray(lengths))
+
+
+def expected_growth(frequencies: NDArray[np.int64], lengths: ArrayLike) -> NDArray[np.float64]:
+    """The exact mean of `vocabulary_growth` over all orders of the tokens.
+
+    A type of frequency f is absent from n of N tokens with probability C(N − f, n) / C(N, n).
+    """
+    total = int(frequencies.sum())
+    distinct, types = np.unique(frequencies, return_counts=True)
+    expected = []
+    for length in np.asarray(lengths).tolist():
+        # Past this frequency the probability is zero, or under exp(−40).
+        reach = min(int(distinct[-1]), total - length, 40 * total // max(length, 1))
+        log_absent = np.cumsum(np.log1p(-length / (total - np.arange(reach))))
+        rare = distinct <= reach
+        expected.append(len(frequencies) - types[rare] @ np.exp(log_absent[distinct[rare] - 1]))
+    return np.array(expected)
+
+
+def _fitted_lengths(total: int) -> NDArray[np.int64]:
+    if total < 2 * FITTED_FROM:
+        raise TooLittleData(f"Heaps' exponent needs {2 * FITTED_FROM:,} tokens, and there are {total:,}")
+    return log_spaced(FITTED_FROM, total, _FITTED_LENGTHS)
+
+
+def _heaps_line(ids: NDArray[np.int32]) -> Line:
+    lengths = _fitted_lengths(len(ids))
+    return fit_log_line(lengths, vocabulary_growth(ids, lengths))
+
+
+def heaps_exponent(ids: NDArray[np.int32]) -> float:
+    """The log-log slope of vocabulary against length, at 30 log-spaced lengths from 1,000."""
+    return _heaps_line(ids).slope
+
+
+class VocabularyGrowth(Result):
+    """Heaps' law, types ≈ coefficient · words^exponent, beside the exact expectation in random order.
+
+    Attributes:
+        heaps: The exponent. Its `shuffled` value is the slope of the expected curve.
+        curve: The vocabulary at log-spaced lengths: observed, expected and fitted.
+    """
+
+    heaps: Estimate
+    coefficient: Estimate
+    curve: Table = bulk()
+
+
+def heaps_law(text: Text) -> VocabularyGrowth:
+    """The growth of a text's vocabulary of words."""
+    words = text.words()
+    if not len(words):
+        raise TooLittleData("the text holds no words")
+    frequencies = words.frequencies()
+    lengths = log_spaced(1, len(words), _CURVE_LENGTHS)
+    try:
+        line, fitted_lengths = _heaps_line(words.ids), _fitted_lengths(len(words))
+        in_random_order = fit_log_line(fitted_lengths, expected_growth(frequencies, fitted_lengths))
+        heaps, coefficient = (
+            Estimate(line.slope, shuffled=in_random_order.slope),
+            Estimate(np.exp(line.intercept)),
+        )
+    except TooLittleData as error:
+        heaps = coefficient = Estimate.absent(str(error))
+    curve = {
+        "words": lengths,
+        "types": vocabulary_growth(words.ids, lengths),
+        "random_order": expected_growth(frequencies, lengths),
+        "fitted": np.where(lengths >= FITTED_FROM, coefficient * lengths**heaps, np.nan),
+    }
+    return VocabularyGrowth(heaps=heaps, coefficient=coefficient, curve=Table("Vocabulary growth", curve))

@@ -1,0 +1,1 @@
+"""Whole jobs, from an input to a result."""
