@@ -1,21 +1,40 @@
 """Distributions, fits and resampling, on plain numbers."""
 
+from wordlaws.stats.cutoff import CutoffPowerLaw
 from wordlaws.stats.distribution import Distribution
+from wordlaws.stats.families import Exponential, Geometric, YuleSimon, ZetaGeometric
 from wordlaws.stats.fit import GoodnessOfFit, PowerLawFit, PowerLawIntervals, fit_power_law
 from wordlaws.stats.histogram import Histogram
 from wordlaws.stats.lines import Line, fit_line, fit_log_line, log_spaced
 from wordlaws.stats.power_law import PowerLaw
+from wordlaws.stats.ranks import RankLaw, RankLaws, fit_rank_laws, rank_slope
+from wordlaws.stats.rivals import Candidate, Rivals
+from wordlaws.stats.rounded import Lognormal, RoundedPowerLaw, StretchedExponential
 
 __all__ = [
+    "Candidate",
+    "CutoffPowerLaw",
     "Distribution",
+    "Exponential",
+    "Geometric",
     "GoodnessOfFit",
     "Histogram",
     "Line",
+    "Lognormal",
     "PowerLaw",
     "PowerLawFit",
     "PowerLawIntervals",
+    "RankLaw",
+    "RankLaws",
+    "Rivals",
+    "RoundedPowerLaw",
+    "StretchedExponential",
+    "YuleSimon",
+    "ZetaGeometric",
     "fit_line",
     "fit_log_line",
     "fit_power_law",
+    "fit_rank_laws",
     "log_spaced",
+    "rank_slope",
 ]

@@ -11,6 +11,7 @@ from wordlaws.stats.bootstrap import Population, refit
 from wordlaws.stats.distribution import check_limits
 from wordlaws.stats.histogram import Floats, Histogram, Numbers, is_whole, tally
 from wordlaws.stats.power_law import PowerLaw
+from wordlaws.stats.rivals import Rivals, rank_rivals
 from wordlaws.stats.scan import SMALLEST_TAIL, fit_rows
 from wordlaws.tables import Table
 
@@ -119,6 +120,13 @@ class PowerLawFit(Result):
             seed=_recorded(rng),
             resamples=Table("Fits of resamples", columns),
         )
+
+    def rivals(self) -> Rivals:
+        """Other distributions fitted to the same tail, ranked by BIC and tested against the power law.
+
+        The tests are those of Clauset, Shalizi and Newman, SIAM Review 51(4), 2009, section 5.
+        """
+        return rank_rivals(self.tail(), self.distribution)
 
     def summary(self) -> list[Table]:
         names = ["alpha", "xmin", "xmax", "n", "n_tail", "ks", "zeros_dropped"]

@@ -12,6 +12,12 @@ from wordlaws.stats.distribution import Distribution
 from wordlaws.stats.histogram import LARGEST_VALUE, Floats
 
 
+def check_exponent(alpha: float, xmax: float | None) -> None:
+    """Refuse a power law that cannot be normalised."""
+    if alpha <= 1 and xmax is None:
+        raise InputError(f"alpha must exceed 1 unless xmax is given, not {alpha:g}")
+
+
 def log_power_sum(alpha: float, low: float, high: float, *, discrete: bool = True) -> float:
     """The logarithm of the sum of (x/low)^-alpha over x = low, low + 1, ..., high, or of its integral."""
     span = math.log(high / low)
@@ -30,8 +36,7 @@ class PowerLaw(Distribution):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self.alpha <= 1 and self.xmax is None:
-            raise InputError(f"alpha must exceed 1 unless xmax is given, not {self.alpha:g}")
+        check_exponent(self.alpha, self.xmax)
 
     @cached_property
     def _log_norm(self) -> float:

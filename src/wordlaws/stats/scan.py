@@ -55,7 +55,7 @@ def power_sums(alpha: float, low: float, high: float, span: float, discrete: boo
             total += height / x
             moment += height / x * log_x
             x += 1
-            if x > high or (alpha > 1 and height < 1e-17 * moment) or x == x + 1:
+            if x > high + 0.5 or (alpha > 1 and height < 1e-17 * moment) or x == x + 1:
                 return total, moment
             log_x = math.log(x / low)
             height = math.exp(growth * log_x - peak)

@@ -1,0 +1,164 @@
+"""The power law and its rivals, ranked by BIC and compared by likelihood ratios."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from wordlaws.estimate import format_number
+from wordlaws.results import Result, bulk
+from wordlaws.stats.distribution import Distribution
+from wordlaws.stats.histogram import Floats, Histogram
+from wordlaws.stats.likelihood import Fitted, Search
+from wordlaws.stats.power_law import PowerLaw
+from wordlaws.tables import Table
+
+
+class _Family(NamedTuple):
+    fit: Callable[[Search], Fitted]
+    parameter_count: int
+    nested: bool = False
+
+
+_SHARED = {
+    "power_law": _Family(Search.power_law, 1),
+    "lognormal": _Family(Search.lognormal, 2),
+    "stretched_exponential": _Family(Search.stretched_exponential, 2),
+    "cutoff": _Family(Search.cutoff, 2, nested=True),
+}
+_CONTINUOUS = _SHARED | {"exponential": _Family(Search.exponential, 1)}
+_DISCRETE = _SHARED | {
+    "geometric": _Family(Search.exponential, 1),
+    "yule_simon": _Family(Search.yule_simon, 1),
+    "zeta_geometric": _Family(Search.zeta_geometric, 3, nested=True),
+}
+
+
+def bic(log_likelihood: float, parameter_count: int, observations: float) -> float:
+    """The Bayesian information criterion; lower is better."""
+    return parameter_count * math.log(observations) - 2 * log_likelihood
+
+
+def describe_parameters(parameters: Mapping[str, float]) -> str:
+    """Parameters on one line."""
+    return ", ".join(f"{name} {format_number(value)}" for name, value in parameters.items())
+
+
+class Candidate(Result):
+    """One family's best fit to the tail, and how the power law compares with it.
+
+    A positive `ratio` favours the power law, and `p_value` says whether its sign can be trusted. The ratio
+    is Vuong's normalised statistic or, where the family holds the power law (`nested`), the plain difference
+    of log-likelihoods. Both are None for the power law itself. When the best fit is a limit of the family,
+    `boundary` names it, and `distribution` and `parameters` are those of the limit.
+    """
+
+    name: str
+    parameters: dict[str, float]
+    log_likelihood: float
+    bic: float
+    ratio: float | None
+    p_value: float | None
+    nested: bool
+    boundary: str | None
+    distribution: Distribution = bulk()
+
+    def row(self) -> dict[str, object]:
+        """This fit as a row of a table."""
+        return {
+            "distribution": self.name,
+            "parameters": describe_parameters(self.parameters),
+            "bic": self.bic,
+            "ratio": self.ratio,
+            "p_value": self.p_value,
+        } | ({"boundary": self.boundary} if self.boundary else {})
+
+    def summary(self) -> list[Table]:
+        return [Table.from_rows("Fitted distribution", [self.row()])]
+
+
+class Rivals(Result):
+    """Distributions fitted to the same `n_tail` values, the best by BIC first. Index it by name.
+
+    On whole numbers the exponential is the geometric distribution, and both names find it.
+    """
+
+    candidates: tuple[Candidate, ...]
+    xmin: float
+    xmax: float | None
+    n_tail: int
+
+    @property
+    def best(self) -> Candidate:
+        """The candidate with the lowest BIC."""
+        return self.candidates[0]
+
+    def __iter__(self) -> Iterator[Candidate]:
+        return iter(self.candidates)
+
+    def _by_name(self) -> dict[str, Candidate]:
+        named = {candidate.name: candidate for candidate in self}
+        return named | ({"exponential": named["geometric"]} if "geometric" in named else {})
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._by_name()
+
+    def __getitem__(self, name: str) -> Candidate:
+        if name not in self:
+            raise KeyError(f"{name!r} is not among {', '.join(self._by_name())}")
+        return self._by_name()[name]
+
+    def summary(self) -> list[Table]:
+        title = f"Fits from xmin {format_number(self.xmin)}, best first (ratio > 0 favours the power law)"
+        return [Table.from_rows(title, (candidate.row() for candidate in self))]
+
+    def tables(self) -> dict[str, Table]:
+        extras = ({"log_likelihood": each.log_likelihood, "nested": each.nested} for each in self)
+        return {
+            "rivals": Table.from_rows(
+                "Rivals", (each.row() | extra for each, extra in zip(self, extras, strict=True))
+            )
+        }
+
+
+def _compare(differences: Floats, tail: Histogram, family: _Family) -> tuple[float, float]:
+    """The ratio and its p-value, from the power law's lead in log-likelihood at each value."""
+    total = float(tail.counts @ differences)
+    if family.nested:  # Wilks: twice the gain is chi-squared, here with one or two degrees of freedom
+        gain = max(-total, 0.0)
+        return total, math.erfc(math.sqrt(gain)) if family.parameter_count == 2 else math.exp(-gain)
+    if np.abs(differences).max() < 1e-5:  # the same distribution, as far as the search can tell
+        return 0.0, 1.0
+    deviations = differences - total / tail.total()
+    scale = np.abs(deviations).max()  # an exponential's misfit can be too large to square
+    ratio = float(total / scale / np.sqrt(tail.counts @ (deviations / scale) ** 2))
+    return ratio, math.erfc(abs(ratio) / math.sqrt(2))
+
+
+def rank_rivals(tail: Histogram, law: PowerLaw) -> Rivals:
+    """Fit every family to the tail that `law` was fitted to, and compare it with `law`."""
+    candidates = []
+    with np.errstate(all="ignore"):
+        search, power_law_logs = Search(tail, law), law.logpdf_within(tail.values)
+        for name, family in (_DISCRETE if law.discrete else _CONTINUOUS).items():
+            fitted = family.fit(search)
+            logs = fitted.distribution.logpdf_within(tail.values)
+            log_likelihood = float(tail.counts @ logs)
+            ratio, p_value = (
+                (None, None) if name == "power_law" else _compare(power_law_logs - logs, tail, family)
+            )
+            candidate = Candidate(
+                name=name,
+                parameters=fitted.distribution.parameters(),
+                log_likelihood=log_likelihood,
+                bic=bic(log_likelihood, family.parameter_count, tail.total()),
+                ratio=ratio,
+                p_value=p_value,
+                nested=family.nested,
+                boundary=fitted.boundary,
+                distribution=fitted.distribution,
+            )
+            candidates.append(candidate)
+    ranked = tuple(sorted(candidates, key=lambda candidate: candidate.bic))
+    return Rivals(candidates=ranked, xmin=law.xmin, xmax=law.xmax, n_tail=tail.total())
