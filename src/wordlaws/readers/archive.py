@@ -7,6 +7,7 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 from typing import IO
+from xml.etree import ElementTree
 
 from wordlaws.errors import InputError
 
@@ -95,3 +96,11 @@ class Archive:
                 return file.read(self._zip.getinfo(member).file_size + 1)
             except (*self.ERRORS, OSError, zlib.error, lzma.LZMAError) as error:
                 raise self._damaged(error) from error
+
+    def xml(self, member: str) -> ElementTree.Element:
+        """A member, parsed."""
+        data = self.read(member)
+        try:
+            return ElementTree.fromstring(data)
+        except (ElementTree.ParseError, LookupError, ValueError) as error:
+            raise self._damaged(f"{member!r}: {error}") from error

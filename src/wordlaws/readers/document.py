@@ -1,10 +1,12 @@
 """What a reader is asked for, and what it gives."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal, get_args
 
 from wordlaws.errors import check_choice
+from wordlaws.readers.headers import Line
 from wordlaws.text import Origin, TextKeywords
 
 Format = Literal["text", "markdown", "html", "aozora", "pdf", "epub", "docx", "hwp", "hwpx", "image"]
@@ -51,13 +53,59 @@ class ReadOptions:
         check_choice("engine", self.engine, get_args(Engine))
 
 
+@dataclass(frozen=True)
+class ScannedPage:
+    """What OCR made of a page. Only a page that was read has lines, and only those are counted.
+
+    Attributes:
+        number: The page's number, from 1.
+        status: "read", "blank" or "unreadable".
+        language: Tesseract's name for the language data that read it best.
+        confidence: The mean confidence of its words, from 0 to 1.
+        words: The number of words as Tesseract divides them.
+        lines: The text and position of each line.
+    """
+
+    number: int
+    status: Literal["read", "blank", "unreadable"]
+    language: str | None = None
+    confidence: float | None = None
+    words: int = 0
+    lines: list[Line] = field(default_factory=list, repr=False)
+
+
+def page_list(numbers: Sequence[int]) -> str:
+    """Rising page numbers as people write them, such as "pages 1-3, 7"."""
+    runs = [list(run) for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])]
+    spans = [f"{run[0][1]}-{run[-1][1]}" if len(run) > 1 else str(run[0][1]) for run in runs]
+    return f"page{'s' * (len(numbers) > 1)} {', '.join(spans)}"
+
+
 @dataclass
 class Findings:
     """What a reader learns on its way through a file. It is complete once the last piece is taken."""
 
     encoding: str | None = None
-    ocr_confidence: float | None = None
     notes: list[str] = field(default_factory=list)
+    scanned: list[ScannedPage] = field(default_factory=list)
+
+    def ocr_confidence(self) -> float | None:
+        """The mean confidence of all recognised words."""
+        words = sum(page.words for page in self.scanned)
+        return sum(page.words * (page.confidence or 0) for page in self.scanned) / words if words else None
+
+    def all_notes(self) -> list[str]:
+        """The notes, with what became of each scanned page."""
+        languages = ", ".join(sorted({page.language or "" for page in self.scanned if page.status == "read"}))
+        sentences = {
+            "read": f"OCR read {{}} as {languages}, with {self.ocr_confidence() or 0:.0%} confidence.",
+            "blank": "OCR found {} blank.",
+            "unreadable": "OCR left out {} as unreadable; give --language, or scan it anew.",
+        }
+        pages = {
+            status: [page.number for page in self.scanned if page.status == status] for status in sentences
+        }
+        return self.notes + [sentences[key].format(page_list(found)) for key, found in pages.items() if found]
 
 
 @dataclass(frozen=True)
@@ -66,6 +114,7 @@ class Document:
 
     text: str = field(repr=False)
     origin: Origin
+    scanned: Sequence[ScannedPage] = field(default=(), repr=False)
 
 
 def join_paragraphs(paragraphs: Iterable[str]) -> str:

@@ -16,3 +16,11 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> Iterat
         findings.encoding = decoder.encoding or "ascii"
         yield line_ends.decode(piece)
     yield line_ends.decode("", final=True)
+
+
+def whole_text(content: Content, options: ReadOptions, findings: Findings) -> str:
+    """The text at once, for markup that cannot be read in pieces."""
+    decoder = Decoder(content.name, options.encoding)
+    text = "".join(decoder.pieces([content.whole()]))
+    findings.encoding = decoder.encoding or "ascii"
+    return text

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, fields, replace
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
 
 from wordlaws.errors import InputError, TooLittleData
-from wordlaws.readers import plain
+from wordlaws.readers import aozora
 from wordlaws.readers.document import Document, Findings, ReadKeywords, ReadOptions
+from wordlaws.readers.formats import format_of, pieces_of
 from wordlaws.readers.gutenberg import without_boilerplate
 from wordlaws.readers.source import Source, opened
 from wordlaws.text import Origin, Text, TextOptions
@@ -25,11 +27,11 @@ class _Reading:
     def completed(self, origin: Origin) -> Origin:
         """`origin` with what the reader has learnt by now."""
         found = self.findings
-        notes = (*found.notes, *origin.notes)
-        return replace(origin, encoding=found.encoding, ocr_confidence=found.ocr_confidence, notes=notes)
+        notes = (*found.all_notes(), *origin.notes)
+        return replace(origin, encoding=found.encoding, ocr_confidence=found.ocr_confidence(), notes=notes)
 
     def no_words(self) -> InputError:
-        remarks = "".join(f" {note}" for note in self.findings.notes)
+        remarks = "".join(f" {note}" for note in self.findings.all_notes())
         return TooLittleData(f"{self.origin.name}: holds no words to count.{remarks}".removesuffix("."))
 
 
@@ -41,8 +43,13 @@ def _reading(source: Source, name: str | None, workers: int | None, keywords: An
     options = ReadOptions(**own, language=text_options.language, workers=workers)
     findings = Findings()
     with opened(source, name=name) as content:
-        format = "text"
-        pieces = plain.pieces(content, options, findings)
+        format = format_of(content, options, findings)
+        pieces = iter(pieces_of(content, format, options, findings))
+        if format == "text" and options.format is None:
+            first = next(pieces)
+            pieces = chain([first], pieces)
+            if aozora.has_markup(first):
+                format, pieces = "aozora", aozora.without_markup(pieces, findings)
         if not options.keep_boilerplate:
             pieces = without_boilerplate(pieces, findings.notes)
         yield _Reading(pieces, Origin(name=content.name, format=format, options=text_options), findings)
@@ -53,7 +60,7 @@ def extract(
 ) -> Document:
     """The exact string that `read` analyses, and where it came from. The arguments are those of `read`."""
     with _reading(source, name, workers, options) as reading:
-        return Document("".join(reading.pieces), reading.completed(reading.origin))
+        return Document("".join(reading.pieces), reading.completed(reading.origin), reading.findings.scanned)
 
 
 def read(

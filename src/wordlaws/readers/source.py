@@ -41,6 +41,7 @@ class Content:
         inner_name: The name whose extension tells the format: that of the zip member, if there is one.
         head: The first block.
         position: The number of bytes read so far.
+        archive: The zip file, if the content is a zip-based document.
     """
 
     def __init__(
@@ -49,6 +50,7 @@ class Content:
         self.name = name
         self.inner_name = inner_name
         self.position = 0
+        self.archive: Archive | None = None
         self._file = file
         self._layer = layer
         self._outermost: Content = packed._outermost if packed else self
@@ -132,7 +134,9 @@ def _unpacked(content: Content, stack: ExitStack) -> Content:
             data = content.whole()
             archive = Archive(data, name)
             if archive.kind() is not None:
-                return Content(io.BytesIO(data), name, content.inner_name)
+                content = Content(io.BytesIO(data), name, content.inner_name)
+                content.archive = archive
+                return content
             member = archive.only_document()
             content = Content(stack.enter_context(archive.open(member)), name, member, "zip", content)
         else:

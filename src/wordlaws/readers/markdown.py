@@ -1,0 +1,20 @@
+"""Markdown: the text that it renders to."""
+
+import re
+
+from wordlaws.extras import require
+from wordlaws.readers import plain
+from wordlaws.readers.document import Findings, ReadOptions
+from wordlaws.readers.html import visible_text
+from wordlaws.readers.source import Content
+
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\r?\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)\r?\n", re.DOTALL)
+
+
+def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[str]:
+    """The text without its syntax, link addresses and front matter."""
+    markdown_it = require("markdown_it", extra="documents", purpose="Reading Markdown")
+    source = _FRONT_MATTER.sub("", plain.whole_text(content, options, findings))
+    return [
+        visible_text(markdown_it.MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source))
+    ]

@@ -1,0 +1,146 @@
+"""Recognising a document's pages in parallel, each in the language and orientation that fit it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from wordlaws import progress
+from wordlaws.errors import InputError
+from wordlaws.parallel import lazy_map
+from wordlaws.readers.document import ReadOptions, ScannedPage
+from wordlaws.readers.ocr import tessdata
+from wordlaws.readers.ocr.engine import Attempt, Tesseract
+from wordlaws.readers.ocr.official import OFFICIAL
+
+MOST_PIXELS = 150_000_000
+MOST_PIXELS_A_SIDE = 32_767
+TOO_MANY_PIXELS = (
+    f"a page expands past the limit of {MOST_PIXELS:,} pixels, or {MOST_PIXELS_A_SIDE:,} on a side; "
+    "scan it at 300 dpi"
+)
+# The legacy engine's confidences run lower for text that is as good.
+GOOD_CONFIDENCE = {"lstm": 0.8, "legacy": 0.65}
+LEAST_CONFIDENCE = {"lstm": 0.6, "legacy": 0.45}
+# Below this, what script detection saw may be a drawing, which is no reason for a download.
+LEAST_ORIENTATION_CONFIDENCE = 1.0
+LEAST_CONTRAST = 16
+
+_LANGUAGES_OF_SCRIPT = {
+    "Latin": ["eng"],
+    "Korean": ["kor"],
+    "Hangul": ["kor"],
+    "Japanese": ["jpn"],
+    "Hiragana": ["jpn"],
+    "Katakana": ["jpn"],
+    "Han": ["chi_sim", "chi_tra"],
+    "Cyrillic": ["rus"],
+    "Greek": ["ell"],
+    "Arabic": ["ara"],
+    "Hebrew": ["heb"],
+    "Devanagari": ["hin"],
+    "Bengali": ["ben"],
+    "Kannada": ["kan"],
+    "Malayalam": ["mal"],
+    "Tamil": ["tam"],
+    "Telugu": ["tel"],
+    "Thai": ["tha"],
+    "Fraktur": ["deu"],
+}
+
+
+@dataclass(frozen=True)
+class Scan:
+    """A page's number, its picture in eight bits of grey, and the size of a pixel in points."""
+
+    number: int
+    picture: Any
+    points_per_pixel: float
+
+    def is_blank(self) -> bool:
+        darkest, lightest = self.picture.getextrema()
+        return lightest - darkest < LEAST_CONTRAST
+
+
+def check_pixels(width: int, height: int) -> None:
+    """Refuse a picture that is too large, before it is decoded."""
+    if width * height > MOST_PIXELS or max(width, height) > MOST_PIXELS_A_SIDE:
+        raise InputError(TOO_MANY_PIXELS)
+
+
+def _data_names(language: str) -> list[str]:
+    """Tesseract's names for an ISO 639 code. Any other code is taken to be Tesseract's own."""
+    code = language.lower().replace("_", "-").partition("-")[0]
+    return [name for name, (iso, _) in OFFICIAL.items() if iso == code] or [language]
+
+
+class _Recogniser:
+    """Reads each page in the document's languages, and looks further only where that goes badly."""
+
+    def __init__(self, options: ReadOptions, first: Scan) -> None:
+        self._tesseract = Tesseract(options.engine)
+        self._engine = options.engine
+        self._given = _data_names(options.language) if options.language else []
+        self._usual = self._given or self._detected(first.picture)[0]
+
+    def _installed(self, languages: list[str]) -> list[str]:
+        return [language for language in languages if tessdata.installed(language, self._engine)]
+
+    def _detected(self, picture: Any) -> tuple[list[str], int]:
+        """The languages of the picture's script, and the turn in degrees that sets it upright."""
+        found = self._tesseract.script(picture)
+        if found is None:
+            return [], 0
+        languages = _LANGUAGES_OF_SCRIPT.get(found["script_name"], [])
+        present = self._installed(languages)
+        sure = found["orient_conf"] >= LEAST_ORIENTATION_CONFIDENCE
+        return languages if sure and not present else present, found["orient_deg"]
+
+    def _ways_to_read(self, picture: Any) -> Iterator[tuple[str, int]]:
+        """Languages and turns, likeliest first."""
+        yield from ((language, 0) for language in self._usual)
+        if self._given and not tessdata.installed("osd", "legacy"):
+            return
+        languages, turn = self._detected(picture)
+        yield from ((language, turn) for language in self._given or [*languages, *self._usual])
+        # Detection fails on a few words, and confuses the scripts of East Asia.
+        if not self._given:
+            yield from ((language, 0) for language in self._installed(["eng", "kor", "jpn", "chi_sim"]))
+
+    def page(self, scan: Scan) -> ScannedPage:
+        best = Attempt(None, [], 0, 0.0)
+        tried = set()
+        for language, turn in self._ways_to_read(scan.picture):
+            if (language, turn) not in tried:
+                tried.add((language, turn))
+                picture = scan.picture.rotate(turn, expand=True) if turn else scan.picture
+                best = max(best, self._tesseract.read(picture, language), key=lambda way: way.confidence)
+                if best.confidence >= GOOD_CONFIDENCE[self._engine]:
+                    break
+        if best.confidence < LEAST_CONFIDENCE[self._engine]:
+            return ScannedPage(scan.number, "unreadable", best.language, best.confidence)
+        size = scan.points_per_pixel
+        lines = [(text, left * size, baseline * size) for text, left, baseline in best.lines]
+        return ScannedPage(scan.number, "read", best.language, best.confidence, best.words, lines)
+
+
+def recognise_pages(scans: Iterator[Scan], count: int, options: ReadOptions) -> list[ScannedPage]:
+    """Each of `count` pages, read or marked as blank or unreadable. Few pictures are held at a time."""
+    pages = []
+    with progress.task("Recognising pages", count) as advance:
+        for first in scans:
+            if not first.is_blank():
+                break
+            pages.append(ScannedPage(first.number, "blank"))
+            advance(1)
+        else:
+            return pages
+        recogniser = _Recogniser(options, first)
+
+        def recognise(scan: Scan) -> ScannedPage:
+            return ScannedPage(scan.number, "blank") if scan.is_blank() else recogniser.page(scan)
+
+        for page in lazy_map(recognise, chain([first], scans), workers=options.workers):
+            pages.append(page)
+            advance(1)
+    return pages

@@ -1,0 +1,163 @@
+"""PDF: each page's text layer, or its picture where it has none."""
+
+import ctypes
+import re
+import threading
+import unicodedata
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any
+
+from wordlaws.errors import InputError, MissingExtra
+from wordlaws.extras import require
+from wordlaws.readers.document import Findings, ReadOptions, page_list
+from wordlaws.readers.headers import Line
+from wordlaws.readers.hyphens import BREAK
+from wordlaws.readers.layout import running_text
+from wordlaws.readers.ocr.pages import Scan, check_pixels, recognise_pages
+from wordlaws.readers.source import Content
+
+# A scan may carry a stamp or a header as text, but no more than this.
+MOST_STAMP_CHARACTERS = 200
+# So many shapes on a page without text may be letters drawn as outlines.
+LEAST_OUTLINES = 40
+DOTS_PER_POINT = 300 / 72
+MOST_DOTS_A_SIDE = 6000
+
+# PDFium is not thread-safe, even for different documents.
+_pdfium_lock = threading.RLock()
+
+# Fonts give one glyph to a radical and its ideograph, and PDF writers often name the radical.
+_IDEOGRAPH_OF_RADICAL = dict(
+    zip(
+        "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻒⻓⻔⻗⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲⻳",
+        "母民虎西见角贝车長镸长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟",
+        strict=True,
+    )
+)
+_GLYPH_FORM = re.compile("[\u2e80-\u2fd5\ufb00-\ufdef\ufe70-\ufefc]")
+_UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+
+
+def _character_of(form: re.Match[str]) -> str:
+    return _IDEOGRAPH_OF_RADICAL.get(form[0]) or unicodedata.normalize("NFKC", form[0])
+
+
+class Pdf:
+    """An open PDF. Use it through `open_pdf`."""
+
+    def __init__(self, pdfium: Any, data: bytes) -> None:
+        self._raw = pdfium.raw
+        self.document = pdfium.PdfDocument(data)
+        self.page_count = len(self.document)
+
+    def _lines(self, page: Any) -> list[Line]:
+        lines = []
+        index_of, origin_of = self._raw.FPDFText_GetCharIndexFromTextIndex, self._raw.FPDFText_GetCharOrigin
+        x, y = ctypes.c_double(), ctypes.c_double()
+        with closing(page.get_textpage()) as layer:
+            text = layer.get_text_range().replace("\x02", BREAK)
+            handle, aligned = layer.raw, len(text) == layer.count_chars()
+            offset = 0
+            # PDFium leaves out the line end after a hyphen.
+            for line in text.replace(BREAK, BREAK + "\n").split("\n"):
+                if stripped := line.strip():
+                    origin_of(handle, offset if aligned else index_of(handle, offset), x, y)
+                    lines.append((stripped, x.value, -y.value))
+                offset += (len(line) if aligned else len(line.encode("utf-16-le")) // 2) + (
+                    line[-1:] != BREAK
+                )
+        # A page that is turned for display has its lines along the other axis.
+        turn = page.get_rotation()
+        if turn and len({round(line[1]) for line in lines}) > len({round(line[2]) for line in lines}):
+            sign = 1 if turn == 90 else -1
+            return [(text, -sign * down, sign * left) for text, left, down in lines]
+        return lines
+
+    def _pictures(self, page: Any) -> list[Any]:
+        return list(page.get_objects([self._raw.FPDF_PAGEOBJ_IMAGE]))
+
+    def _needs_ocr(self, page: Any, lines: list[Line]) -> bool:
+        if not lines:
+            return bool(self._pictures(page)) or self._raw.FPDFPage_CountObjects(page) >= LEAST_OUTLINES
+        sample = "".join(line[0] for line in lines[:10])
+        if len(_UNMAPPED.findall(sample)) > len(sample) / 2:
+            lines.clear()
+            return True
+        if len(sample) > MOST_STAMP_CHARACTERS or len(lines) > 10:
+            return False
+        width, height = page.get_size()
+        bounds = (picture.get_bounds() for picture in self._pictures(page))
+        return (
+            sum((right - left) * (top - bottom) for left, bottom, right, top in bounds) > width * height / 4
+        )
+
+    def text_layer(self, index: int) -> tuple[list[Line], bool]:
+        """A page's lines, and whether it may show text that they lack."""
+        with _pdfium_lock, closing(self.document[index]) as page:
+            lines = self._lines(page)
+            return lines, self._needs_ocr(page, lines)
+
+    def scan(self, index: int) -> Scan:
+        """A page as a grey picture, at 300 dpi or the resolution of the scan that fills it."""
+        pillow = require("PIL.Image", extra="ocr", purpose="Recognising a scanned page")
+        with _pdfium_lock, closing(self.document[index]) as page:
+            sizes = [picture.get_px_size() for picture in self._pictures(page)]
+            for size in sizes:
+                check_pixels(*size)
+            side = max(*page.get_size(), 1)
+            own_side = max(map(max, sizes), default=0)
+            dots = min(DOTS_PER_POINT * side, own_side if own_side > 1000 else MOST_DOTS_A_SIDE)
+            scale = min(dots, MOST_DOTS_A_SIDE) / side
+            with closing(page.render(scale=scale, grayscale=True)) as bitmap:
+                picture = pillow.Image.convert(bitmap.to_pil(), "L")
+        return Scan(index + 1, picture, 1 / scale)
+
+
+@contextmanager
+def open_pdf(content: Content) -> Iterator[Pdf]:
+    """A PDF, whose faults raise `InputError` inside the block."""
+    pdfium = require("pypdfium2", extra="documents", purpose="Reading PDF")
+    data = content.whole()
+    # PDFium would read what is left of a truncated file without a word.
+    if data.rfind(b"%%EOF") < data.rfind(b"endobj"):
+        raise InputError("the PDF is truncated; get a fresh copy")
+    try:
+        with _pdfium_lock:
+            pdf = Pdf(pdfium, data)
+        try:
+            yield pdf
+        finally:
+            with _pdfium_lock:
+                pdf.document.close()
+    except pdfium.PdfiumError as error:
+        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+            raise InputError("the PDF is encrypted and needs a password; save a copy without it") from error
+        raise InputError(f"the PDF is truncated or damaged ({error}); get a fresh copy") from error
+
+
+def _length(lines: list[Line]) -> int:
+    return sum(len(line[0]) for line in lines)
+
+
+def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[str]:
+    """The text of all pages."""
+    with open_pdf(content) as pdf:
+        layers = [pdf.text_layer(index) for index in range(pdf.page_count)]
+        pages = [[] if options.ocr == "always" else lines for lines, _ in layers]
+        wanted = [index for index, (_, needs) in enumerate(layers) if needs or options.ocr == "always"]
+        listed = page_list([index + 1 for index in wanted])
+        if wanted and options.ocr == "never":
+            findings.notes.append(f"OCR is off, so no scanned text was read on {listed}.")
+        elif wanted:
+            try:
+                recognised = recognise_pages(map(pdf.scan, wanted), len(wanted), options)
+            except MissingExtra as error:
+                raise MissingExtra(f"has no text on {listed}. {error} (or give --ocr never)") from error
+            # A picture under a caption adds nothing to the text layer, which is exact.
+            for page in recognised:
+                layer = pages[page.number - 1]
+                if not layer or _length(page.lines) > 1.5 * _length(layer):
+                    pages[page.number - 1] = page.lines
+                    findings.scanned.append(page)
+    return [_GLYPH_FORM.sub(_character_of, running_text(pages, options, findings))]
