@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Literal, get_args
 
 from wordlaws.errors import check_choice
 from wordlaws.readers.headers import Line
-from wordlaws.text import Origin, TextKeywords
+from wordlaws.results import Result, bulk
+from wordlaws.tables import Table
+from wordlaws.text import Origin, Text, TextKeywords
 
 Format = Literal["text", "markdown", "html", "aozora", "pdf", "epub", "docx", "hwp", "hwpx", "image"]
 OcrUse = Literal["auto", "always", "never"]
@@ -108,13 +110,32 @@ class Findings:
         return self.notes + [sentences[key].format(page_list(found)) for key, found in pages.items() if found]
 
 
-@dataclass(frozen=True)
-class Document:
-    """The exact string that is analysed. A blank line ends a paragraph, and a form feed ends a page."""
+class Document(Result):
+    """The exact string that is analysed. A blank line ends a paragraph, and a form feed ends a page.
 
-    text: str = field(repr=False)
+    Attributes:
+        text: The string.
+        origin: Where it came from, and what was cut on the way.
+        scanned: The pages that went through OCR.
+    """
+
+    text: str
     origin: Origin
-    scanned: Sequence[ScannedPage] = field(default=(), repr=False)
+    scanned: Sequence[ScannedPage] = bulk(default=())
+
+    @classmethod
+    def of_tokens(cls, text: Text) -> "Document":
+        """A text's words and marks with spaces between them, a sentence a line."""
+        tokens = text.tokens()
+        sentences = pairwise([*text.starts("sentence").tolist(), len(tokens)])
+        return cls(
+            text="".join(" ".join(tokens[start:stop]) + "\n" for start, stop in sentences), origin=text.origin
+        )
+
+    def summary(self) -> list[Table]:
+        origin = self.origin
+        row = {"format": origin.format, "encoding": origin.encoding, "characters": len(self.text)}
+        return [Table.from_rows(origin.name, [row])]
 
 
 def join_paragraphs(paragraphs: Iterable[str]) -> str:

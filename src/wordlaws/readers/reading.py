@@ -11,7 +11,7 @@ from wordlaws.readers import aozora
 from wordlaws.readers.document import Document, Findings, ReadKeywords, ReadOptions
 from wordlaws.readers.formats import format_of, pieces_of
 from wordlaws.readers.gutenberg import without_boilerplate
-from wordlaws.readers.source import Source, opened
+from wordlaws.readers.source import Source, opened, shown_name
 from wordlaws.text import Origin, Text, TextOptions
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ class _Reading:
 
     def no_words(self) -> InputError:
         remarks = "".join(f" {note}" for note in self.findings.all_notes())
-        return TooLittleData(f"{self.origin.name}: holds no words to count.{remarks}".removesuffix("."))
+        return TooLittleData(f"holds no words to count.{remarks}".removesuffix("."))
 
 
 @contextmanager
@@ -52,7 +52,9 @@ def _reading(source: Source, name: str | None, workers: int | None, keywords: An
                 format, pieces = "aozora", aozora.without_markup(pieces, findings)
         if not options.keep_boilerplate:
             pieces = without_boilerplate(pieces, findings.notes)
-        yield _Reading(pieces, Origin(name=content.name, format=format, options=text_options), findings)
+        yield _Reading(
+            pieces, Origin(name=name or shown_name(source), format=format, options=text_options), findings
+        )
 
 
 def extract(
@@ -60,7 +62,8 @@ def extract(
 ) -> Document:
     """The exact string that `read` analyses, and where it came from. The arguments are those of `read`."""
     with _reading(source, name, workers, options) as reading:
-        return Document("".join(reading.pieces), reading.completed(reading.origin), reading.findings.scanned)
+        text = "".join(reading.pieces)
+        return Document(text=text, origin=reading.completed(reading.origin), scanned=reading.findings.scanned)
 
 
 def read(
@@ -91,4 +94,6 @@ def count_words(
 
     with _reading(source, name, workers, options) as reading:
         vocabulary = count(reading.pieces, reading.origin, workers=workers)
+        if not vocabulary.words:
+            raise reading.no_words()
         return replace(vocabulary, origin=reading.completed(vocabulary.origin))

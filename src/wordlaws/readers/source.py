@@ -18,7 +18,7 @@ from wordlaws.files import FilePath
 from wordlaws.readers.archive import ZIP_SIGNATURES, Archive, check_expansion
 from wordlaws.readers.encoding import decode
 
-__all__ = ["Content", "Source", "decode", "opened", "read_bytes", "source_name"]
+__all__ = ["Content", "Source", "decode", "opened", "read_bytes", "shown_name", "source_name"]
 
 Source: TypeAlias = FilePath | IO[bytes]
 
@@ -103,6 +103,11 @@ def source_name(source: Source) -> str:
         raise InputError(f"expected a path, '-' or a binary file, not {type(source).__name__}")
     name = getattr(source, "name", None)
     return name if isinstance(name, str) else "file"
+
+
+def shown_name(source: Source) -> str:
+    """What results call a source. They get shared, so they hold no folder."""
+    return Path(source_name(source)).name
 
 
 def _open(source: Source, name: str, stack: ExitStack) -> IO[bytes]:

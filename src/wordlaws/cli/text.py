@@ -1,0 +1,53 @@
+"""`wordlaws text`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from cyclopts import Parameter
+
+import wordlaws as wl
+from wordlaws.cli.output import refuse_overwriting
+from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
+from wordlaws.cli.terminal import say
+from wordlaws.errors import check_choice
+from wordlaws.files import write_file
+from wordlaws.readers import Document
+
+
+def text(
+    file: File,
+    /,
+    *,
+    tokens: bool = False,
+    output: Annotated[Path | None, Parameter(alias="-o")] = None,
+    json: bool = False,
+    reading: Reading = DEFAULT_READING,
+    running: Running = DEFAULT_RUNNING,
+) -> None:
+    """
+    Parameters
+    ----------
+    file
+        A document, or - for standard input.
+    tokens
+        Show the words and marks that are counted, a sentence a line.
+    output
+        A .txt or .json file to write, in place of printing.
+    json
+        Print JSON, with the text and its origin.
+    """
+    if output:
+        check_choice(f"{output}: the extension", output.suffix.lower(), (".txt", ".json"))
+        refuse_overwriting([output], [file, reading.stop_words])
+    keywords = reading.keywords() | {"workers": running.workers}
+    document = Document.of_tokens(wl.read(file, **keywords)) if tokens else wl.extract(file, **keywords)
+    for note in document.origin.notes:
+        say(note)
+    if output:
+        write_file(output, document.to_json() if output.suffix.lower() == ".json" else document.text)
+        say(f"Wrote {output}")
+    if json or not output:
+        shown = document.to_json() if json else document.text
+        # Bytes, so that a pipe receives every character whatever the locale.
+        sys.stdout.buffer.write(shown.removesuffix("\n").encode(errors="replace") + b"\n")
