@@ -52,7 +52,7 @@ def tally(indices: Indices, size: int) -> Indices:
     return counts
 
 
-def offsets_of(lengths: NDArray[np.integer]) -> Indices:
+def offsets_of(lengths: NDArray[np.integer | np.bool_]) -> Indices:
     """Where each of some lists starts when they are laid end to end, and where the last one ends."""
     offsets = np.zeros(len(lengths) + 1, np.uint32)
     np.cumsum(lengths, dtype=np.uint32, out=offsets[1:])

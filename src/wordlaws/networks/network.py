@@ -132,9 +132,7 @@ class Network:
         check_choice("kind", kind, ("undirected", "in", "out"))
         if kind == "undirected":
             return self.strengths(kind="in") + self.strengths(kind="out")
-        return ranking.carry(
-            self.adjacency, self._real_weights(), np.ones(len(self)), backwards=kind == "out"
-        )
+        return ranking.strengths(self.adjacency, self._real_weights(), leaving=kind == "out")
 
     def frequencies(self) -> NDArray[np.int64]:
         """Each vertex's count in its text. Without a text: half its strength, rounded up, as on a walk."""
@@ -193,7 +191,7 @@ class Network:
 
     def clustering(self, *, kind: ClusteringKind = "undirected") -> float:
         """The mean of `local_clustering` over all vertices, those with under two neighbours counting as 0."""
-        return float(self.local_clustering(kind=kind).mean())
+        return float(self.local_clustering(kind=kind).sum()) / len(self)
 
     def reciprocity(self) -> float:
         """Garlaschelli and Loffredo's (r − a)/(1 − a), on distinct arcs without loops.

@@ -7,21 +7,30 @@ from numpy.typing import NDArray
 
 from wordlaws.errors import TooLittleData, check_count
 from wordlaws.estimate import Estimate
-from wordlaws.jit import inline_kernel, kernel
+from wordlaws.jit import kernel
 from wordlaws.networks.adjacency import Adjacency, Indices
+from wordlaws.networks.lanes import (
+    LANES,
+    ROW_BITS,
+    Bits,
+    empty_rows,
+    load,
+    nothing,
+    ones,
+    store,
+    teach_numba,
+    total,
+)
 from wordlaws.parallel import Seed, generator, parallel_map
 from wordlaws.results import Result, bulk
 from wordlaws.tables import Table
 
-Bits = NDArray[np.uint64]
 Counts = NDArray[np.int64]
 
 EXACT_UP_TO = 100_000
 """The most vertices for which paths are searched from every one of them by default."""
 SAMPLED_SOURCES = 2048
 
-_LANES = 8  # a vertex's bits fill one cache line
-_BATCH = 64 * _LANES
 _STEPS_PER_TASK = 3_000_000
 _PUSH_COST = 4  # a push along an edge costs about as much as this many pulls
 
@@ -46,121 +55,97 @@ class Distances(Result):
     mean_distances: NDArray[np.float64] = bulk()
 
 
-@inline_kernel
-def _ones(bits: np.uint64) -> int:
-    """The number of set bits. LLVM knows this idiom and emits one instruction."""
-    bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
-    bits = (bits & np.uint64(0x3333333333333333)) + ((bits >> np.uint64(2)) & np.uint64(0x3333333333333333))
-    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64((bits * np.uint64(0x0101010101010101)) >> np.uint64(56))  # type: ignore[return-value]
-
-
 @kernel
 def _search(
     offsets: Indices,
     neighbours: Indices,
     members: Indices,
     sources: Indices,
-    bits: Bits,
+    rows: Bits,
     scratch: Indices,
     pairs_at: Counts,
     vertex_sums: Counts,
-    lane_sums: Counts,
+    lane_sums: Bits,
 ) -> None:
-    """Search from one batch of sources, adding the distances up by value, by far end and by 64 sources.
+    """Search from one batch of sources, adding the distances up by value, by far end and by lane of sources.
 
     `reached` holds the sources within the last distance of each vertex, and `arriving` those within the next.
     Each round either pushes from the vertices that just gained sources, or pulls into those still waiting
     for some, whichever has fewer edges.
     """
-    reached, arriving = bits[0], bits[1]
+    reached, arriving = rows[: len(rows) // 2], rows[len(rows) // 2 :]
     gainers, touched, touched_in, found = scratch[0], scratch[1], scratch[2], scratch[3]
-    waiting_edges = gainer_edges = 0
     for vertex in members:
-        waiting_edges += offsets[vertex + 1] - offsets[vertex]
         touched_in[vertex] = found[vertex] = 0
-        for lane in range(_LANES):
-            reached[vertex * _LANES + lane] = arriving[vertex * _LANES + lane] = 0
+        store(reached, vertex, nothing())
+        store(arriving, vertex, nothing())
+    gainer_edges = 0
     for number in range(len(sources)):
         vertex = gainers[number] = sources[number]
-        word = vertex * _LANES + (number >> 6)
+        word = vertex * LANES + (number >> 6)
         reached[word] = arriving[word] = np.uint64(1) << np.uint64(number & 63)
         found[vertex] = 1
         gainer_edges += offsets[vertex + 1] - offsets[vertex]
-    gainer_count = len(sources)
-    distance = 0
+    gainer_count, waiting_edges, distance = len(sources), len(neighbours), 0
     while gainer_count:
         distance += 1
         touched_count = 0
         if _PUSH_COST * gainer_edges < waiting_edges + len(members):
             for number in range(gainer_count):
                 vertex = gainers[number]
+                bits = load(reached, vertex)
                 for edge in range(offsets[vertex], offsets[vertex + 1]):
                     neighbour = touched[touched_count] = neighbours[edge]
                     touched_count += touched_in[neighbour] != distance
                     touched_in[neighbour] = distance
-                    for lane in range(_LANES):
-                        arriving[neighbour * _LANES + lane] |= reached[vertex * _LANES + lane]
+                    store(arriving, neighbour, load(arriving, neighbour) | bits)
         else:
             for vertex in members:
-                if found[vertex] == len(sources):
-                    continue
-                touched[touched_count] = vertex
-                touched_count += 1
-                # Named lanes stay in registers; an array of them would not.
-                a = b = c = d = e = f = g = h = np.uint64(0)
-                for edge in range(offsets[vertex], offsets[vertex + 1]):
-                    word = neighbours[edge] * _LANES
-                    a |= reached[word]
-                    b |= reached[word + 1]
-                    c |= reached[word + 2]
-                    d |= reached[word + 3]
-                    e |= reached[word + 4]
-                    f |= reached[word + 5]
-                    g |= reached[word + 6]
-                    h |= reached[word + 7]
-                word = vertex * _LANES
-                arriving[word], arriving[word + 1], arriving[word + 2], arriving[word + 3] = a, b, c, d
-                arriving[word + 4], arriving[word + 5], arriving[word + 6], arriving[word + 7] = e, f, g, h
-        gainer_count = gainer_edges = pairs = 0
+                if found[vertex] < len(sources):
+                    touched[touched_count] = vertex
+                    touched_count += 1
+                    bits = load(reached, vertex)
+                    for edge in range(offsets[vertex], offsets[vertex + 1]):
+                        bits |= load(reached, neighbours[edge])
+                    store(arriving, vertex, bits)
+        gainer_count = gainer_edges = 0
+        lane_gains = nothing()
         for number in range(touched_count):
             vertex = gainers[gainer_count] = touched[number]
-            gain = 0
-            for lane in range(_LANES):
-                word = vertex * _LANES + lane
-                lane_gain = _ones(arriving[word] & ~reached[word])
-                reached[word] |= arriving[word]
-                lane_sums[lane] += distance * lane_gain
-                gain += lane_gain
-            pairs += gain
+            gains = ones(load(arriving, vertex) ^ load(reached, vertex))
+            store(reached, vertex, load(arriving, vertex))
+            lane_gains += gains
+            gain = total(gains)
             found[vertex] += gain
             vertex_sums[vertex] += distance * gain
             edges = (offsets[vertex + 1] - offsets[vertex]) * (gain > 0)
             gainer_count += gain > 0
             gainer_edges += edges
             waiting_edges -= edges * (found[vertex] == len(sources))
-        pairs_at[distance] += pairs
+        pairs_at[distance] += total(lane_gains)
+        store(lane_sums, 1, lane_gains)
+        for lane in range(LANES):
+            lane_sums[lane] += np.uint64(distance) * lane_sums[LANES + lane]
 
 
-def _search_batches(graph: Adjacency, members: Indices, sources: Indices) -> tuple[Counts, Counts, Counts]:
-    words = 2 * graph.size * _LANES
-    room = np.empty(words + _LANES, np.uint64)
-    to_cache_line = -room.ctypes.data // room.itemsize % _LANES
-    bits = room[to_cache_line : to_cache_line + words].reshape(2, -1)
-    scratch = np.empty((4, graph.size + 1), np.uint32)
+def _search_batches(graph: Adjacency, members: Indices, sources: Indices) -> tuple[Counts, Counts, Bits]:
+    teach_numba()
+    rows, scratch = empty_rows(2 * graph.size), np.empty((4, graph.size + 1), np.uint32)
     pairs_at, vertex_sums = np.zeros(graph.size + 1, np.int64), np.zeros(graph.size, np.int64)
-    starts = range(0, len(sources), _BATCH)
-    lane_sums = np.zeros((len(starts), _LANES), np.int64)
-    for start, lanes in zip(starts, lane_sums, strict=True):
-        _search(*graph, members, sources[start : start + _BATCH], bits, scratch, pairs_at, vertex_sums, lanes)
-    return pairs_at, vertex_sums, lane_sums.ravel()
+    starts = range(0, len(sources), ROW_BITS)
+    # The kernel works in the second half of each batch's sums.
+    lane_sums = np.zeros((len(starts), 2 * LANES), np.uint64)
+    for number, start in enumerate(starts):
+        batch = sources[start : start + ROW_BITS]
+        _search(*graph, members, batch, rows, scratch, pairs_at, vertex_sums, lane_sums[number])
+    return pairs_at, vertex_sums, lane_sums[:, :LANES]
 
 
-def _sampled_mean(lane_sums: Counts, sources: int, size: int) -> Estimate:
+def _sampled_mean(lane_sums: Bits, sources: int, size: int) -> Estimate:
     """The mean distance, with Student's interval over the lanes, which are disjoint random samples."""
     from scipy.special import stdtrit
 
-    means = lane_sums[: sources // 64] / (64 * (size - 1))
+    means = lane_sums.ravel() / (64 * (size - 1))
     error = float(means.std(ddof=1) * np.sqrt((1 - sources / size) / len(means)))
     mean, margin = float(means.mean()), float(stdtrit(len(means) - 1, 0.975)) * error
     return Estimate(mean, (mean - margin, mean + margin), error)
@@ -176,11 +161,11 @@ def distances(
     if sources is None:
         sources = size if size <= EXACT_UP_TO else SAMPLED_SOURCES
     check_count("sources", sources)
-    sources = min(size, -(-sources // _BATCH) * _BATCH)
+    sources = min(size, -(-sources // ROW_BITS) * ROW_BITS)
     exact = sources == size
     starts = members if exact else generator(rng).choice(members, sources, replace=False)
 
-    step = _BATCH * max(1, _STEPS_PER_TASK // len(graph.neighbours), sources // (64 * _BATCH))
+    step = ROW_BITS * max(1, _STEPS_PER_TASK // len(graph.neighbours), sources // (64 * ROW_BITS))
     tasks = [starts[start : start + step] for start in range(0, sources, step)]
     label = "Searching paths" if len(tasks) > 1 else None
     parts = parallel_map(partial(_search_batches, graph, members), tasks, workers=workers, label=label)

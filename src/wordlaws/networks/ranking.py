@@ -1,6 +1,5 @@
-"""PageRank and HITS, by power iteration from a uniform start."""
+"""PageRank and HITS, by iteration from a uniform start."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +11,10 @@ from wordlaws.networks.adjacency import Adjacency, Indices
 
 Scores = NDArray[np.float64]
 
-_TOLERANCE = 1e-11
+_ERROR = 1e-9  # in all the PageRank scores together
+_LAST_CHANGE = 1e-10  # in all the authority scores together
 _MOST_ROUNDS = 100_000
-_LEAST_TELEPORT = 0.001
+_LEAST_TELEPORT = 0.001  # the error then shrinks enough within the most rounds
 
 
 class Hits(NamedTuple):
@@ -25,58 +25,103 @@ class Hits(NamedTuple):
 
 
 @kernel
-def _carry(
-    offsets: Indices, targets: Indices, weights: Scores, scores: Scores, backwards: bool, sums: Scores
-) -> None:
-    for source in range(len(scores)):
-        if backwards:
-            total = 0.0
-            for arc in range(offsets[source], offsets[source + 1]):
-                total += weights[arc] * scores[targets[arc]]
-            sums[source] = total
-        else:
-            score = scores[source]
-            for arc in range(offsets[source], offsets[source + 1]):
-                sums[targets[arc]] += weights[arc] * score
+def _sum_weights(offsets: Indices, targets: Indices, weights: Scores, leaving: bool, sums: Scores) -> None:
+    for source in range(len(sums)):
+        total = 0.0
+        for arc in range(offsets[source], offsets[source + 1]):
+            if leaving:
+                total += weights[arc]
+            else:
+                sums[targets[arc]] += weights[arc]
+        sums[source] += total
 
 
-def carry(arcs: Adjacency, weights: Scores, scores: Scores, *, backwards: bool) -> Scores:
-    """For each vertex, the weighted sum of the scores that arrive along the arcs, or against them."""
+def strengths(arcs: Adjacency, weights: Scores, *, leaving: bool) -> Scores:
+    """The weight of the arcs that leave each vertex, or that enter it."""
     sums = np.zeros(arcs.size)
-    _carry(*arcs, weights, scores, backwards, sums)
+    _sum_weights(*arcs, weights, leaving, sums)
     return sums
 
 
-def _settle(step: Callable[[Scores], Scores], size: int) -> Scores:
-    scores = np.full(size, 1 / size)
+@kernel
+def _settle_pagerank(
+    offsets: Indices,
+    targets: Indices,
+    weights: Scores,
+    leaving: Scores,
+    teleport: float,
+    reverse: bool,
+    scores: Scores,
+    flow: Scores,
+) -> None:
+    """Gauss-Seidel sweeps, which use each new score at once and so take fewer rounds than the power method.
+
+    Along the arcs, `flow` is what arrives at each vertex; against them, what each sends per unit of weight.
+    """
+    jumped = 1 / len(scores)
     for _ in range(_MOST_ROUNDS):
-        previous, scores = scores, step(scores)
-        if np.abs(scores - previous).sum() < _TOLERANCE:
-            return scores
-    raise TooLittleData(f"the scores did not settle in {_MOST_ROUNDS:,} rounds, as no vertices stand out")
+        change = total = jumping = 0.0
+        for vertex in range(len(scores)):
+            followed = (1 - teleport) / leaving[vertex] if leaving[vertex] else 0.0
+            score = jumped
+            if reverse:
+                for arc in range(offsets[vertex], offsets[vertex + 1]):
+                    score += weights[arc] * flow[targets[arc]]
+                flow[vertex] = score * followed
+            else:
+                score += flow[vertex]
+                extra = (score - scores[vertex]) * followed
+                for arc in range(offsets[vertex], offsets[vertex + 1]):
+                    flow[targets[arc]] += weights[arc] * extra
+            change += abs(score - scores[vertex])
+            scores[vertex] = score
+            total += score
+            jumping += score * (teleport if leaving[vertex] else 1.0)
+        jumped = jumping / len(scores)
+        if change * (1 - teleport) < _ERROR * teleport * total:
+            break
 
 
 def pagerank(arcs: Adjacency, weights: Scores, *, teleport: float, reverse: bool) -> Scores:
     """See `Network.pagerank`."""
     check_range("teleport", teleport, _LEAST_TELEPORT, 1)
-    leaving = carry(arcs, weights, np.ones(arcs.size), backwards=not reverse)
-    followed = np.divide(1 - teleport, leaving, out=np.zeros(arcs.size), where=leaving > 0)
+    leaving, scores = strengths(arcs, weights, leaving=not reverse), np.zeros(arcs.size)
+    _settle_pagerank(*arcs, weights, leaving, float(teleport), bool(reverse), scores, np.zeros(arcs.size))
+    return scores / scores.sum()
 
-    def step(scores: Scores) -> Scores:
-        arrived = carry(arcs, weights, scores * followed, backwards=reverse)
-        return arrived + (1 - arrived.sum()) / arcs.size
 
-    return _settle(step, arcs.size)
+@kernel
+def _settle_hits(
+    offsets: Indices, targets: Indices, weights: Scores, hub: Scores, authority: Scores, sums: Scores
+) -> bool:
+    """Iterate from the authority scores in `sums`."""
+    for _ in range(_MOST_ROUNDS):
+        total = change = 0.0
+        for vertex in range(len(sums)):
+            total += sums[vertex]
+        for vertex in range(len(sums)):
+            change += abs(sums[vertex] / total - authority[vertex])
+            authority[vertex] = sums[vertex] / total
+            sums[vertex] = 0.0
+        if change < _LAST_CHANGE:
+            return True
+        for source in range(len(sums)):
+            score = 0.0
+            for arc in range(offsets[source], offsets[source + 1]):
+                score += weights[arc] * authority[targets[arc]]
+            hub[source] = score
+            for arc in range(offsets[source], offsets[source + 1]):
+                sums[targets[arc]] += weights[arc] * score
+    return False
 
 
 def hits(arcs: Adjacency, weights: Scores) -> Hits:
     """See `Network.hits`."""
     if not len(weights):
         raise TooLittleData("HITS needs at least one edge")
-
-    def shares(scores: Scores, *, backwards: bool) -> Scores:
-        sums = carry(arcs, weights, scores, backwards=backwards)
-        return sums / sums.sum()
-
-    hub = _settle(lambda hub: shares(shares(hub, backwards=False), backwards=True), arcs.size)
-    return Hits(hub, shares(hub, backwards=False))
+    # A round multiplies by the weights twice, which could overflow or underflow unscaled.
+    scaled = weights / weights.max()
+    hub, authority = np.empty(arcs.size), np.zeros(arcs.size)
+    if not _settle_hits(*arcs, scaled, hub, authority, strengths(arcs, scaled, leaving=False)):
+        raise TooLittleData(f"HITS did not settle in {_MOST_ROUNDS:,} rounds, as no vertices stand out")
+    return Hits(hub / hub.sum(), authority)

@@ -1,30 +1,36 @@
 """Local clustering.
 
-Nearly every triangle of a heavy-tailed network touches a hub. So the hubs are peeled off a block at a time,
-with their triangles counted on bit sets, until the rest is sparse enough to walk.
+Nearly every triangle of a heavy-tailed network touches a hub. So the hubs are peeled off 512 at a time,
+with their triangles counted on rows of bits, until the rest is sparse enough to walk.
 """
+
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlaws.jit import inline_kernel, kernel
-from wordlaws.networks.adjacency import Adjacency, Indices, loops, tally
+from wordlaws.jit import kernel
+from wordlaws.networks.adjacency import Adjacency, Indices
+from wordlaws.networks.lanes import (
+    LANES,
+    ROW_BITS,
+    Bits,
+    any_set,
+    empty_rows,
+    load,
+    nothing,
+    ones,
+    store,
+    teach_numba,
+    total,
+)
 
-Bits = NDArray[np.uint64]
+Counts = NDArray[np.int64]
 
-_LANES = 4
-_HUBS = 64 * _LANES
-# A block is peeled only if that saves this many steps of the walk for each arc.
-_STEPS_PER_PEELED_ARC = 8
-
-
-@inline_kernel
-def _ones(bits: np.uint64) -> int:
-    """The number of set bits. LLVM knows this idiom and emits one instruction."""
-    bits -= (bits >> np.uint64(1)) & np.uint64(0x5555555555555555)
-    bits = (bits & np.uint64(0x3333333333333333)) + ((bits >> np.uint64(2)) & np.uint64(0x3333333333333333))
-    bits = (bits + (bits >> np.uint64(4))) & np.uint64(0x0F0F0F0F0F0F0F0F)
-    return np.int64((bits * np.uint64(0x0101010101010101)) >> np.uint64(56))  # type: ignore[return-value]
+_DIGITS = 32  # of a binary counter
+_BUSY_DIGITS = 6  # so few carries pass these that updating them all beats testing each
+# More hubs are peeled only if that saves this many steps of the walk for each arc and vertex.
+_PEELING_COST = 8
 
 
 @kernel
@@ -32,89 +38,126 @@ def _peel(
     offsets: Indices,
     targets: Indices,
     hubs: Indices,
+    single_bits: Bits,
+    rows: Bits,
     place: Indices,
-    to_hubs: Bits,
-    from_hubs: Bits,
-    closed: NDArray[np.int64],
     rest_offsets: Indices,
     rest: Indices,
-) -> None:
-    """Add to `closed[v]` the triples v→a, v→b, a→b that hold a hub, and list the arcs that touch none.
+    closed: Counts,
+    degrees: Counts,
+) -> int:
+    """Add to `closed[v]` the triples v→a, v→b, a→b that hold a hub, and list the other arcs in `rest`.
 
-    `place` is each vertex's bit among the hubs, or `_HUBS` for the others.
+    Loops are dropped, and taken off `degrees`. The result is the highest degree left.
     """
-    one = np.uint64(1)
+    size = len(closed)
+    to_hubs, from_hubs, counters = rows, rows[size * LANES :], rows[2 * size * LANES :]
+    for vertex in range(size):
+        place[vertex] = ROW_BITS
+    for row in range(size + _DIGITS):
+        store(from_hubs, row, nothing())
+    for number in range(len(hubs)):
+        place[hubs[number]] = number
+        bit = load(single_bits, number)
+        for arc in range(offsets[hubs[number]], offsets[hubs[number] + 1]):
+            store(from_hubs, targets[arc], load(from_hubs, targets[arc]) | bit)
     for hub in hubs:
-        for arc in range(offsets[hub], offsets[hub + 1]):
-            if targets[arc] != hub:
-                from_hubs[targets[arc] * _LANES + (place[hub] >> 6)] |= one << np.uint64(place[hub] & 63)
-    kept = np.uint32(0)
-    for source in range(len(place)):
+        store(from_hubs, hub, nothing())
+
+    kept = rest_offsets[0] = highest = 0
+    for source in range(size):
+        bits, loop, is_plain = nothing(), 0, place[source] == ROW_BITS
         for arc in range(offsets[source], offsets[source + 1]):
-            target = rest[kept] = targets[arc]
-            bit = place[target]
-            is_link = target != source
-            lane = (bit >> 6) & (_LANES - 1)
-            to_hubs[source * _LANES + lane] |= np.uint64(is_link & (bit < _HUBS)) << np.uint64(bit & 63)
-            kept = np.uint32(kept + (is_link & (bit == _HUBS) & (place[source] == _HUBS)))
+            target = rest[np.uint32(kept)] = targets[arc]
+            bits |= load(single_bits, place[target])
+            loop += target == source
+            kept += is_plain & (place[target] == ROW_BITS) & (target != source)
+        if loop:
+            bits ^= load(single_bits, place[source])
+            degrees[source] -= 1
+            # The pass below takes the loop for an arc like any other.
+            closed[source] -= total(ones(bits) + ones(bits & load(from_hubs, source)))
+        store(to_hubs, source, bits)
         rest_offsets[source + 1] = kept
-    for source in range(len(place)):
-        total = 0
-        for arc in range(offsets[source], offsets[source + 1]):
-            target = targets[arc]
-            hub_last = hub_between = 0
-            for lane in range(_LANES):
-                hub_last += _ones(to_hubs[source * _LANES + lane] & to_hubs[target * _LANES + lane])
-                hub_between += _ones(to_hubs[source * _LANES + lane] & from_hubs[target * _LANES + lane])
-            total += (hub_last + hub_between * (place[target] == _HUBS)) * (target != source)
-        closed[source] += total
-        for arc in range(rest_offsets[source], rest_offsets[source + 1]):
-            for lane in range(_LANES):
-                hubs_first = from_hubs[source * _LANES + lane] & from_hubs[rest[arc] * _LANES + lane]
-                while hubs_first:
-                    closed[hubs[64 * lane + _ones(~hubs_first & (hubs_first - one))]] += 1
-                    hubs_first &= hubs_first - one
+        highest = max(highest, kept - rest_offsets[source])
+
+    digits = 0
+    for source in range(size):
+        own, counts = load(to_hubs, source), nothing()
+        for arc in range(offsets[source], offsets[source + 1]):  # b is a hub, or else a is
+            counts += ones(own & load(to_hubs, targets[arc])) + ones(own & load(from_hubs, targets[arc]))
+        closed[source] += total(counts)
+        for arc in range(rest_offsets[source], rest_offsets[source + 1]):  # only v is a hub
+            # Every hub has a binary counter, laid across the rows of `counters`, and all are raised at once.
+            carry = load(from_hubs, source) & load(from_hubs, rest[arc])
+            digit = 0
+            while digit < _BUSY_DIGITS or any_set(carry):
+                held = load(counters, digit)
+                store(counters, digit, held ^ carry)
+                carry &= held
+                digit += 1
+            digits = max(digits, digit)
+    for digit in range(digits):
+        for number in range(len(hubs)):
+            word = np.int64(counters[digit * LANES + (number >> 6)])
+            closed[hubs[number]] += ((word >> (number & 63)) & 1) << digit
+    return highest
 
 
 @kernel
-def _walk(offsets: Indices, targets: Indices, closed: NDArray[np.int64], listed_by: Indices) -> None:
-    """Add to `closed[v]` the triples v→a, v→b, a→b of arcs that have no loops."""
+def _finish(
+    offsets: Indices,
+    targets: Indices,
+    closed: Counts,
+    degrees: Counts,
+    listed_by: Indices,
+    shares: NDArray[np.float64],
+) -> None:
+    """Count the triples among the last arcs by walking them, and divide by the pairs of neighbours."""
     for source in range(len(closed)):
-        if offsets[source + 1] - offsets[source] < 2:
-            continue
-        for arc in range(offsets[source], offsets[source + 1]):
-            listed_by[targets[arc]] = source
-        total = 0
-        for arc in range(offsets[source], offsets[source + 1]):
-            for onward in range(offsets[targets[arc]], offsets[targets[arc] + 1]):
-                total += listed_by[targets[onward]] == source
-        closed[source] += total
+        listed_by[source] = len(closed)
+    for source in range(len(closed)):
+        count = closed[source]
+        if offsets[source + 1] - offsets[source] > 1:
+            for arc in range(offsets[source], offsets[source + 1]):
+                listed_by[targets[arc]] = source
+            for arc in range(offsets[source], offsets[source + 1]):
+                for onward in range(offsets[targets[arc]], offsets[targets[arc] + 1]):
+                    count += listed_by[targets[onward]] == source
+        shares[source] = count / max(degrees[source] * (degrees[source] - 1), 1)
 
 
-def _without(hubs: Indices, arcs: Adjacency, closed: NDArray[np.int64]) -> Adjacency:
-    place = np.full(arcs.size, _HUBS, np.uint32)
-    place[hubs] = np.arange(len(hubs))
-    to_hubs, from_hubs = np.zeros((2, arcs.size * _LANES), np.uint64)
-    offsets, rest = np.zeros(arcs.size + 1, np.uint32), np.empty(len(arcs.neighbours) + 1, np.uint32)
-    _peel(*arcs, hubs, place, to_hubs, from_hubs, closed, offsets, rest)
-    return Adjacency(offsets, rest[: offsets[-1]])
+@cache
+def _single_bits() -> Bits:
+    """Row i has bit i alone, and a last row has none."""
+    rows, bits = empty_rows(ROW_BITS + 1), np.arange(ROW_BITS, dtype=np.uint64)
+    rows[:] = 0
+    rows[bits * LANES + bits // 64] = 1 << bits % 64
+    return rows
 
 
-def _busiest(steps: NDArray[np.int64]) -> Indices:
-    count = min(_HUBS, len(steps))
-    return np.argpartition(steps, -count)[-count:].astype(np.uint32)
+def _busiest(degrees: Counts) -> Indices:
+    others = max(len(degrees) - ROW_BITS, 0)
+    return degrees.argpartition(others)[others:].astype(np.uint32)
 
 
 def local_clustering(arcs: Adjacency) -> NDArray[np.float64]:
     """For each vertex, the arcs among its d neighbours over d(d − 1), loops aside; 0 if d < 2."""
-    degrees = arcs.degrees() - loops(arcs)
-    closed = np.zeros(arcs.size, np.int64)
-    rest = _without(_busiest(degrees), arcs, closed)
+    teach_numba()
+    size, degrees = arcs.size, arcs.degrees()
+    closed, scratch = np.zeros(size, np.int64), np.empty(size, np.uint32)
+    rows, hubs = empty_rows(2 * size + _DIGITS), _busiest(degrees)
     while True:
-        steps = rest.degrees() * tally(rest.neighbours, rest.size)
-        hubs = _busiest(steps)
-        if steps[hubs].sum() <= _STEPS_PER_PEELED_ARC * (len(rest.neighbours) + rest.size):
+        offsets, rest = np.empty(size + 1, np.uint32), np.empty(len(arcs.neighbours) + 1, np.uint32)
+        highest = _peel(*arcs, hubs, _single_bits(), rows, scratch, offsets, rest, closed, degrees)
+        arcs = Adjacency(offsets, rest[: offsets[size]])
+        worthwhile = _PEELING_COST * (len(arcs.neighbours) + size)
+        if highest**2 * ROW_BITS <= worthwhile:
             break
-        rest = _without(hubs, rest, closed)
-    _walk(*rest, closed, np.full(arcs.size, arcs.size, np.uint32))
-    return closed / np.maximum(degrees * (degrees - 1), 1)
+        left = arcs.degrees()
+        hubs = _busiest(left)
+        if np.square(left[hubs]).sum() <= worthwhile:
+            break
+    shares = np.empty(size)
+    _finish(*arcs, closed, degrees, scratch, shares)
+    return shares
