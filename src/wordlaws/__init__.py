@@ -14,6 +14,10 @@ _EXPORTS = {
     "readers": "read extract count_words",
     "stats": "fit_power_law fit_rank_laws",
     "networks": "Network word_network",
+    "readers.numbers": "read_numbers",
+    "studies.distribution": "study_distribution",
+    "studies.frequency": "study_frequencies",
+    "studies.simon": "compare_with_simon sweep_simon",
     "studies.text": "analyze",
     "report": "plot save",
 }

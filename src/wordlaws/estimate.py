@@ -89,6 +89,13 @@ class Estimate(float):
         spread = float(finite.std(ddof=1)) if finite.size > 1 else None
         return replace(self, shuffled=float(finite.mean()), shuffled_sd=spread)
 
+    def through(self, monotonic: Callable[[float], float]) -> Self:
+        """The estimate of a monotonic function of this figure, with the interval carried over."""
+        if self.missing:
+            return self
+        ends = sorted(map(monotonic, self.interval or ()))
+        return type(self)(monotonic(self.value), (ends[0], ends[1]) if ends else None)
+
     def details(self) -> dict[str, Any]:
         """Whatever is known besides the value."""
         known = {field.name: getattr(self, field.name) for field in fields(self)[1:]}

@@ -35,6 +35,11 @@ def generator(rng: Seed) -> "np.random.Generator":
     return np.random.default_rng(rng)
 
 
+def recorded_seed(rng: Seed) -> int | None:
+    """What a result can record of an `rng` argument."""
+    return int(rng) if isinstance(rng, int | np.integer) else None
+
+
 def worker_count(workers: int | None) -> int:
     """The number of workers that a `workers` argument stands for; None means every usable core."""
     if workers is None:

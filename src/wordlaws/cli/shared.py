@@ -2,15 +2,17 @@
 
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Annotated, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from cyclopts import Group, Parameter
 
 import wordlaws as wl
+from wordlaws.cli.terminal import say
 from wordlaws.readers.document import Engine, Format, OcrUse
+from wordlaws.text import Text
 from wordlaws.text.options import Scheme, Split
 
-File: TypeAlias = Annotated[str, Parameter(allow_leading_hyphen=True)]
+File: TypeAlias = str
 """An input's path, or - for standard input."""
 
 
@@ -76,6 +78,13 @@ class Reading:
             listed = wl.extract(self.stop_words).text
             keywords["stop_words"] = listed.replace(",", " ").replace(";", " ")
         return keywords
+
+    def read(self, file: File, running: "Running") -> Text:
+        """Read a document, and say what was cut from it."""
+        text = wl.read(file, workers=running.workers, **self.keywords())
+        for note in text.origin.notes:
+            say(f"{text.origin.name}: {note}")
+        return text
 
 
 @Parameter(name="*", group=Group("Running", sort_key=2))

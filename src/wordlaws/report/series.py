@@ -1,6 +1,6 @@
 """The parts from which a figure is declared."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Literal
 
@@ -58,3 +58,10 @@ def _column(values: Any) -> NDArray[Any]:
     if len(values) and isinstance(values[0], str):
         return np.array(list(values), dtype=object)
     return np.asarray(values, dtype=float)
+
+
+def intervals(label: str, figures: Mapping[str, float]) -> Series:
+    """Named figures as points, with their intervals, for a figure whose y axis holds categories."""
+    ends = [getattr(figure, "interval", None) or (np.nan, np.nan) for figure in figures.values()]
+    low, high = np.reshape(ends, (-1, 2)).T
+    return Series(label, list(figures.values()), list(figures), low=low, high=high)

@@ -1,0 +1,29 @@
+"""Figures as they read in a sentence."""
+
+from wordlaws.estimate import Estimate, format_number
+
+_SPELLED = {
+    "cutoff": "power law with cutoff",
+    "yule_simon": "Yule-Simon law",
+    "zeta_geometric": "zeta + geometric mixture",
+    "zipf": "Zipf law",
+    "zipf_mandelbrot": "Zipf-Mandelbrot law",
+}
+
+
+def spelled(name: str) -> str:
+    """The name of a distribution or a figure, for readers."""
+    return _SPELLED.get(name, name.replace("_", " "))
+
+
+def with_interval(estimate: Estimate) -> str:
+    """Such as "1.96 (95% interval 1.92 to 2.01)"."""
+    if estimate.interval is None:
+        return format_number(estimate, 3)
+    low, high = (format_number(end, 3) for end in estimate.interval)
+    return f"{format_number(estimate, 3)} (95% interval {low} to {high})"
+
+
+def p_value(estimate: Estimate) -> str:
+    """Such as "p = 0.69 ± 0.009", with the Monte Carlo error if it is known."""
+    return f"p = {estimate:.2g}" + (f" ± {estimate.sd:.1g}" if estimate.sd else "")

@@ -1,0 +1,118 @@
+"""Simon's model: beside a text, and swept over its parameters."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from wordlaws.estimate import format_number
+from wordlaws.report.figure import Figure
+from wordlaws.report.page import Section, sections
+from wordlaws.report.phrases import spelled
+from wordlaws.report.series import Axis, Series
+from wordlaws.report.topics.distribution import cdf_figure
+from wordlaws.report.topics.frequency import by_rank, rank_figure, shares_figure, zeta_series
+from wordlaws.report.topics.vocabulary import growth_figure
+from wordlaws.studies.simon import SimonComparison, SimonRun, SimonSweep
+
+_RULE = "In Simon's model each word is new with probability α, and otherwise repeats a random earlier token."
+_CLOSE = 0.1
+_ALPHA_OF_RANK_FIGURE = 0.15
+
+
+@sections.register
+def _(comparison: SimonComparison) -> list[Section]:
+    near, far = [], []
+    for name, observed in comparison.text.items():
+        modelled = comparison.model[name]
+        # The number of types is what α was fitted to.
+        if name != "types" and math.isfinite(observed + modelled):
+            pair = f"{spelled(name)} ({format_number(modelled, 3)} against {format_number(observed, 3)})"
+            (near if abs(modelled - observed) <= _CLOSE * abs(observed) else far).append(pair)
+    outcomes = {f"comes within {_CLOSE:.0%} of the text's": near, "misses its": far}
+    clauses = [f"{outcome} {', '.join(pairs)}" for outcome, pairs in outcomes.items() if pairs]
+    finding = (
+        f"Simon's model with the same rate of new words, α = {comparison.alpha:.3f}, {'; it '.join(clauses)}."
+    )
+    ranks = [by_rank("text", comparison.text_ranked), by_rank("Simon model", comparison.ranked)]
+    growth = [
+        Series(label, comparison.growth["words"], comparison.growth[column], "line")
+        for label, column in (("text", "text"), ("Simon model", "model"))
+    ]
+    figures = [
+        rank_figure("simon_ranks", "Text and Simon model: ranks", ranks, "One sample of the text's length."),
+        growth_figure("simon_growth", "Text and Simon model: growth", growth, "The model never slows down."),
+    ]
+    text = f"{_RULE} The table has the mean and the central 95% of {comparison.samples} samples."
+    return [
+        Section("Simon model", findings=[finding], text=[text], figures=figures, tables=comparison.summary())
+    ]
+
+
+def _distribution_figures(runs: Sequence[SimonRun]) -> list[Figure]:
+    examples = {f"α = {run.alpha:g}": run.example for run in runs if run.example}
+    if not examples:
+        return []
+    caption = f"One sample for each α, from {runs[0].start} starting words."
+    fits = [zeta_series(label, label, example) for label, example in examples.items()]
+    tails = [
+        Series(label, each.curve["value"], each.curve["at_least"], "step") for label, each in examples.items()
+    ]
+    return [
+        shares_figure("frequencies", "Word frequencies", [points for points, _ in fits], caption),
+        shares_figure(
+            "zeta_fits", "Word frequencies with zeta fits", [each for fit in fits for each in fit], caption
+        ),
+        cdf_figure({label: example.curve for label, example in examples.items()}),
+        Figure(
+            "tails",
+            "Tails of the distributions",
+            Axis("frequency", log=True),
+            Axis("share of types at or above", log=True),
+            tails,
+            caption="One minus the CDF. A smaller α gives a longer tail.",
+        ),
+    ]
+
+
+def _start_figure(runs: Sequence[SimonRun]) -> Figure:
+    series = []
+    for run in runs:
+        ranked = by_rank(f"{run.start} starting words", run.ranked)
+        series.append(replace(ranked, mark="point"))
+        if line := run.line:
+            ends = np.array([1, len(run.ranked)])
+            series.append(Series(ranked.label, ends, math.exp(line.intercept) * ends**line.slope, "dashed"))
+    fitted = "; ".join(
+        f"{math.exp(run.line.intercept):,.0f} × rank^{run.line.slope:.2f} from {run.start}"
+        for run in runs
+        if run.line
+    )
+    title = f"Frequency against rank, α = {runs[0].alpha:g}"
+    return rank_figure("ranks", title, series, f"Least-squares lines: {fitted or 'none'}.")
+
+
+@sections.register
+def _(sweep: SimonSweep) -> list[Section]:
+    first = sweep.runs[0]
+    by_alpha = [run for run in sweep.runs if run.start == first.start]
+    middle = min((run.alpha for run in by_alpha), key=lambda alpha: abs(alpha - _ALPHA_OF_RANK_FIGURE))
+    starting = Figure(
+        "starting_words",
+        "The starting words",
+        Axis("word"),
+        Axis("frequency", zero=True),
+        [Series("starting words", np.arange(len(first.starting_words)) + 1, first.starting_words, "bar")],
+        caption=f"{first.start} uniform draws from as many words give {len(first.starting_words)} distinct ones.",
+    )
+    findings = [
+        f"At α = {run.alpha:g} the zeta law has ρ = {run.zeta_rho:.3f} (sd {run.zeta_rho.sd or 0:.3f}), and BIC "
+        f"prefers the {spelled(run.best_fit)} in {run.best_fit_share:.0%} of the samples."
+        for run in by_alpha
+        if run.best_fit
+    ]
+    text = f"{_RULE} On long runs the Yule-Simon law fits it with ρ = 1/(1 − α); the zeta law's ρ does not tend there."
+    ranks = _start_figure([run for run in sweep.runs if run.alpha == middle])
+    figures = [starting, *_distribution_figures(by_alpha), ranks]
+    return [Section("Sweep", findings=findings, text=[text], figures=figures, tables=sweep.summary())]

@@ -1,0 +1,89 @@
+"""The whole analysis of a text, and several side by side."""
+
+from dataclasses import replace
+
+from wordlaws.estimate import Estimate
+from wordlaws.report.figure import Figure
+from wordlaws.report.page import Section, heading, sections
+from wordlaws.report.phrases import spelled, with_interval
+from wordlaws.report.series import Axis, Series, intervals
+from wordlaws.report.topics.frequency import by_rank, rank_figure
+from wordlaws.report.topics.vocabulary import growth_figure
+from wordlaws.studies.text import TextAnalyses, TextAnalysis
+
+_COMPARED = ("rank_exponent", "zeta_rho", "clustering", "overlap")
+
+
+def _size(analysis: TextAnalysis) -> str:
+    return f"{analysis.words:,} words of {analysis.types:,} types, in {analysis.sentences:,} sentences"
+
+
+@sections.register
+def _(analysis: TextAnalysis) -> list[Section]:
+    findings = [" ".join([f"The text has {_size(analysis)}.", *analysis.origin.notes])]
+    findings += [
+        f"{spelled(name).capitalize()} is missing: {reason}." for name, reason in analysis.missing.items()
+    ]
+    parts = [section for part in analysis.parts().values() for section in sections(part)]
+    first = parts[0] if parts else Section("Text")
+    return [replace(first, findings=[*findings, *first.findings]), *parts[1:]]
+
+
+@heading.register
+def _(analysis: TextAnalysis) -> str:
+    return f"The laws of {analysis.origin.name}"
+
+
+def _finding(name: str, analysis: TextAnalysis) -> str:
+    sentences = [f"{name} has {_size(analysis)}."]
+    if (frequency := analysis.frequency) and frequency.tail:
+        verdict = frequency.verdict or "not tested"
+        sentences.append(
+            f"A power law is {verdict}; the rank exponent is {with_interval(frequency.rank_exponent)}."
+        )
+    return " ".join(sentences)
+
+
+def _overlays(texts: dict[str, TextAnalysis]) -> list[Figure]:
+    ranks = [by_rank(name, each.frequency.ranks["count"]) for name, each in texts.items() if each.frequency]
+    curves = {name: each.growth.curve for name, each in texts.items() if each.growth}
+    growth = [Series(name, curve["words"], curve["types"], "line") for name, curve in curves.items()]
+    figures = [
+        rank_figure(
+            "all_ranks", "Frequency against rank", ranks, "Longer texts lie higher; compare the slopes."
+        ),
+        growth_figure("all_growth", "Vocabulary growth", growth, "Compare the texts at equal length."),
+    ]
+    headlines = {name: each.headline() for name, each in texts.items()}
+    for figure in _COMPARED:
+        values = {
+            name: row[figure] for name, row in headlines.items() if isinstance(row.get(figure), Estimate)
+        }
+        axes = Axis(spelled(figure)), Axis(None, categories=True)
+        series = [intervals("text", values)] if values else []
+        figures.append(Figure(f"all_{figure}", spelled(figure).capitalize(), *axes, series))
+    return [figure for figure in figures if figure.series]
+
+
+@sections.register
+def _(analyses: TextAnalyses) -> list[Section]:
+    texts = dict(zip(analyses.names, analyses.texts, strict=True))
+    overview = Section(
+        "Side by side",
+        findings=[_finding(name, analysis) for name, analysis in texts.items()],
+        text=["Most figures change with a text's length. To compare at equal length, give --first N."],
+        figures=_overlays(texts),
+        tables=analyses.summary(),
+    )
+    details = []
+    for name, analysis in texts.items():
+        parts = sections(analysis)
+        details.append(
+            Section(
+                name,
+                text=[finding for part in parts for finding in part.findings],
+                figures=[figure for part in parts for figure in part.figures],
+                tables=analysis.summary(),
+            )
+        )
+    return [overview, *details]

@@ -1,0 +1,189 @@
+"""Simon's model beside a text, and swept over its parameters."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordlaws.errors import InputError, check_count
+from wordlaws.estimate import Estimate
+from wordlaws.laws.diversity import frequency_diversity
+from wordlaws.laws.frequency import zeta_rho
+from wordlaws.laws.growth import heaps_exponent, vocabulary_growth
+from wordlaws.models.simon import Simon
+from wordlaws.parallel import Seed, recorded_seed
+from wordlaws.results import Result, attempt, bulk
+from wordlaws.stats import Line, fit_power_law, log_spaced, rank_slope
+from wordlaws.studies.distribution import DistributionStudy, study_distribution
+from wordlaws.tables import Table
+from wordlaws.text import Text
+
+PUBLISHED_ALPHAS = (0.025, 0.05, 0.10, 0.15, 0.20, 0.25)
+_WON = "won by "
+
+
+def _figures(words: Text) -> dict[str, float]:
+    frequencies = words.frequencies()
+    spread = frequency_diversity(frequencies)
+    return {
+        "types": len(frequencies),
+        "zeta_rho": Estimate.attempt(lambda: zeta_rho(frequencies)),
+        "hapax_share": spread["hapax_share"],
+        "top_word_share": frequencies.max() / len(words),
+        "entropy": spread["entropy"],
+        "heaps": Estimate.attempt(lambda: heaps_exponent(words.ids)),
+    }
+
+
+def _ranked(sample: Text) -> NDArray[np.int64]:
+    return np.sort(sample.frequencies())[::-1]
+
+
+class SimonComparison(Result):
+    """A text's words beside samples of the Simon model with their rate of new words.
+
+    Attributes:
+        model: Each figure's mean over the samples, with their central 95%.
+        text_ranked, ranked: The frequencies by rank of the text, and of one sample.
+        growth: The vocabulary of both at log-spaced lengths.
+    """
+
+    alpha: float
+    samples: int
+    text: dict[str, float]
+    model: dict[str, Estimate]
+    text_ranked: NDArray[np.int64] = bulk()
+    ranked: NDArray[np.int64] = bulk()
+    growth: Table = bulk()
+
+    def summary(self) -> list[Table]:
+        model = Table.of_figures("", self.model).columns
+        columns = {"figure": list(self.text), "text": list(self.text.values()), "model": model["value"]}
+        bounds = {name: model[name] for name in ("low", "high") if name in model}
+        return [Table(f"Simon model with alpha = {self.alpha:.4f}", columns | bounds)]
+
+    def tables(self) -> dict[str, Table]:
+        return {"simon": self.summary()[0]}
+
+
+def compare_with_simon(
+    text: Text, *, samples: int = 20, rng: Seed = 0, workers: int | None = None
+) -> SimonComparison:
+    """Fit Simon's model to a text's words, and measure the text and the model's samples alike."""
+    words = text.words()
+    model = Simon.fit(words)
+    ensemble = model.ensemble(len(words), _figures, samples=samples, rng=rng, workers=workers)
+    example, lengths = model.sample(len(words), rng=rng), log_spaced(1, len(words), 80)
+    growth = {"text": vocabulary_growth(words.ids, lengths), "model": vocabulary_growth(example.ids, lengths)}
+    return SimonComparison(
+        alpha=model.alpha,
+        samples=samples,
+        text=_figures(words),
+        model=ensemble.means,
+        text_ranked=_ranked(words),
+        ranked=_ranked(example),
+        growth=Table("Growth", {"words": lengths, **growth}),
+    )
+
+
+class SimonRun(Result):
+    """Samples of the model at one setting.
+
+    Attributes:
+        rank_slope: Minus the least-squares slope of frequency against rank.
+        best_fit: The distribution that BIC prefers most often, in `best_fit_share` of the samples.
+        example, ranked, line, starting_words: Of one sample: the fits from 1, the frequencies by rank, their
+            least-squares line, and the counts of the starting words.
+    """
+
+    alpha: float
+    start: int
+    types: Estimate
+    zeta_rho: Estimate
+    yule_simon_rho: Estimate
+    rank_slope: Estimate
+    best_fit: str | None
+    best_fit_share: float | None
+    example: DistributionStudy | None = bulk()
+    ranked: NDArray[np.int64] = bulk()
+    line: Line | None = bulk()
+    starting_words: NDArray[np.int64] = bulk()
+
+
+class SimonSweep(Result):
+    """The model at every combination of a rate of new words and a number of starting words."""
+
+    runs: tuple[SimonRun, ...]
+    settings: dict[str, Any]
+
+    def summary(self) -> list[Table]:
+        rows = (
+            {"start": run.start, "alpha": run.alpha, "types": run.types}
+            | {"zeta_rho": run.zeta_rho, "sd": run.zeta_rho.sd, "yule_simon_rho": run.yule_simon_rho}
+            | {"rank_slope": run.rank_slope, "best_fit": run.best_fit, "best_fit_share": run.best_fit_share}
+            for run in self.runs
+        )
+        return [Table.from_rows("Simon model", rows)]
+
+
+def _fits(sample: Text) -> dict[str, float]:
+    frequencies = sample.frequencies()
+    figures = {
+        "types": len(frequencies),
+        "rank_slope": Estimate.attempt(lambda: -rank_slope(frequencies).slope),
+    }
+    if fit := attempt(lambda: fit_power_law(frequencies, xmin=1), "fit", {}):
+        rivals = fit.rivals()
+        figures["zeta_rho"] = fit.alpha - 1
+        figures["yule_simon_rho"] = rivals["yule_simon"].parameters.get("rho", np.nan)
+        figures[_WON + rivals.best.name] = 1
+    return figures
+
+
+def _run(model: Simon, *, steps: int, samples: int, rng: Seed, workers: int | None) -> SimonRun:
+    size = model.start + steps
+    ensemble = model.ensemble(size, _fits, samples=samples, rng=rng, workers=workers)
+    wins = Counter(
+        {name: int(np.nansum(won)) for name, won in ensemble.values.items() if name.startswith(_WON)}
+    )
+    winner = max(wins, key=wins.__getitem__, default=None)
+    example = model.sample(size, rng=rng)
+    fit = attempt(lambda: fit_power_law(example.frequencies(), xmin=1), "fit", {})
+    unfitted = Estimate.absent("every word is equally frequent")
+    return SimonRun(
+        alpha=model.alpha,
+        start=model.start,
+        types=ensemble.means["types"],
+        zeta_rho=ensemble.means.get("zeta_rho", unfitted),
+        yule_simon_rho=ensemble.means.get("yule_simon_rho", unfitted),
+        rank_slope=ensemble.means["rank_slope"],
+        best_fit=winner and winner.removeprefix(_WON),
+        best_fit_share=wins[winner] / samples if winner else None,
+        example=fit and study_distribution(fit, replicates=0),
+        ranked=_ranked(example),
+        line=attempt(lambda: rank_slope(example.frequencies()), "line", {}),
+        starting_words=example.head(model.start).frequencies(),
+    )
+
+
+def sweep_simon(
+    *,
+    alphas: Sequence[float] = PUBLISHED_ALPHAS,
+    starts: Sequence[int] = (100, 10),
+    steps: int = 10_000,
+    samples: int = 20,
+    rng: Seed = 0,
+    workers: int | None = None,
+) -> SimonSweep:
+    """Run the model for `steps` tokens after its starting words, `samples` times at each setting."""
+    check_count("steps", steps)
+    models = [Simon(alpha=alpha, start=start) for start, alpha in product(starts, alphas)]
+    if not models:
+        raise InputError("a sweep needs at least one alpha and one number of starting words")
+    run = partial(_run, steps=steps, samples=samples, rng=rng, workers=workers)
+    settings = {"steps": steps, "samples": samples, "seed": recorded_seed(rng)}
+    return SimonSweep(runs=tuple(map(run, models)), settings=settings)
