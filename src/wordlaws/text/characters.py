@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import regex
@@ -82,8 +83,22 @@ def _look_up(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     return _kinds.take(codes)
 
 
-def classify(string: str) -> tuple[str, NDArray[np.uint32], NDArray[np.uint8]]:
-    """The normalised string, with the code point and kind of each character and of a closing space."""
+class Characters(NamedTuple):
+    """A normalised string, with the code point and kind of each character and of a closing space."""
+
+    string: str
+    codes: NDArray[np.uint32]
+    kinds: NDArray[np.uint8]
+
+    @staticmethod
+    def of(codes: NDArray[np.uint32], kinds: NDArray[np.uint8]) -> "Characters":
+        # Read-only like the arrays of `code_points`, so that the kernels are compiled for one type.
+        codes.flags.writeable = False
+        return Characters(from_code_points(codes[:-1]), codes, kinds)
+
+
+def classify(string: str) -> Characters:
+    """Normalise a string and look up its characters."""
     # Most text needs no more than this, and the kinds tell when it does.
     string = string.replace("’", "'")
     codes = code_points(string + " ")
@@ -92,4 +107,4 @@ def classify(string: str) -> tuple[str, NDArray[np.uint32], NDArray[np.uint8]]:
         string = normalise(string)
         codes = code_points(string + " ")
         kinds = _look_up(codes) & np.uint8(_NEEDS_NORMALISING - 1)
-    return string, codes, kinds
+    return Characters(string, codes, kinds)

@@ -1,12 +1,14 @@
 """From spellings to types: case is folded and unwanted words are dropped, once for each spelling."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.text.characters import has_letter, has_letter_or_digit, lower_case, normalise
 from wordlaws.text.options import TextOptions
+from wordlaws.text.schemes import CHOSEN
 from wordlaws.text.splitters import Batch, Numbering
 from wordlaws.text.text import carry_breaks
 
@@ -24,48 +26,60 @@ def word_flags(types: Sequence[str]) -> NDArray[np.bool_]:
 class Lexicon:
     """The types of one document, in order of first use."""
 
-    def __init__(self, options: TextOptions, language: str | None) -> None:
+    def __init__(
+        self, options: TextOptions, language: str | None, lemmas: Callable[[Sequence[str]], list[str]] | None
+    ) -> None:
         self.types: list[str] = []
         self._options = options
         self._language = language
+        self._lemmas = lemmas
         self._numbering = Numbering()
         self._stop_words = set(lower_case([normalise(word) for word in options.stop_words], language))
 
     def typed(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         """The batches with ids that index `types`, less the dropped words, up to the token limit."""
         type_of_form = np.empty(0, np.int32)
+        forms = 0
         room = self._options.first
         pending = 0
         for batch in batches:
             known = len(self.types)
-            type_of_form = np.concatenate([type_of_form, self._add(batch.new_forms)])
-            ids, breaks, tags = type_of_form.take(batch.ids), batch.breaks, batch.tags
+            # Respellings have negative ids, so their types stand at the end, backwards.
+            new_types = [self._add(batch.new_forms), self._add(batch.new_respellings)[::-1]]
+            type_of_form = np.concatenate([type_of_form[:forms], *new_types, type_of_form[forms:]])
+            forms += len(batch.new_forms)
+            batch = replace(batch, ids=type_of_form.take(batch.ids))
             if self._stop_words or self._options.drop_numbers:
                 # A token at each end brings in, and takes on, the boundaries that are still due.
-                keep = ids != _DROPPED
-                padded = np.concatenate([[pending], breaks, [0]]).astype(np.uint8)
+                keep = batch.ids != _DROPPED
+                padded = np.concatenate([[pending], batch.breaks, [0]]).astype(np.uint8)
                 carried = carry_breaks(padded, np.concatenate([[False], keep, [True]]))
-                ids, breaks, pending = ids[keep], carried[:-1], carried[-1]
-                tags = None if tags is None else tags[keep]
-            if room is not None and len(ids) >= room:
-                del self.types[max(known, int(ids[:room].max()) + 1) :]
-                yield Batch(
-                    ids[:room], self.types[known:], breaks[:room], None if tags is None else tags[:room]
+                batch, pending = replace(batch.at(keep), breaks=carried[:-1]), carried[-1]
+            if room is not None:
+                counted = (
+                    np.arange(len(batch.ids)) if batch.bits is None else np.flatnonzero(batch.bits & CHOSEN)
                 )
-                return
-            room = None if room is None else room - len(ids)
-            yield Batch(ids, self.types[known:], breaks, tags)
+                if len(counted) >= room:
+                    batch = batch.at(slice(counted[room - 1] + 1))
+                    del self.types[max(known, int(batch.ids.max()) + 1) :]
+                    yield batch
+                    return
+                room -= len(counted)
+            yield batch
 
     def is_word(self) -> NDArray[np.bool_]:
         """Which of `types` are words. Whatever the user's own pattern matches is one."""
         return word_flags(self.types) if self._options.pattern is None else np.ones(len(self.types), np.bool_)
 
     def _add(self, forms: Sequence[str]) -> NDArray[np.int32]:
-        lowered = lower_case(forms, self._language)
-        spellings = forms if self._options.keep_case else lowered
+        counted = self._lemmas(forms) if self._lemmas else forms
+        lowered = lower_case(counted, self._language)
+        spellings = counted if self._options.keep_case else lowered
         wanted = np.ones(len(forms), np.bool_)
         if self._stop_words or self._options.drop_numbers:
             wanted[:] = list(map(self._is_wanted, lowered))
+            if self._lemmas:
+                wanted &= np.fromiter(map(self._is_wanted, lower_case(forms, self._language)), np.bool_)
             spellings = [spelling for spelling, keep in zip(spellings, wanted, strict=True) if keep]
         types = np.full(len(forms), _DROPPED, np.int32)
         types[wanted], new_types = self._numbering.number(spellings)

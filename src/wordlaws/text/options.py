@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypedDict, get_args
 
 from wordlaws.errors import InputError, check_choice, check_count
+from wordlaws.text.languages import language_code
 
 Split = Literal["words", "whitespace", "characters"]
 Scheme = Literal["content", "particles", "morphemes", "eojeol"]
@@ -30,7 +31,7 @@ class TextOptions:
     """The options of `read` and `Text.from_string`.
 
     Attributes:
-        language: An ISO 639 code. By default the script decides whether an analyser is needed.
+        language: An ISO 639 code, with or without a region. By default the script picks the analyser.
         split: "words" by the Unicode rule or the language's analyser, "whitespace" for text that is
             already segmented, or "characters".
         pattern: A regular expression whose matches are the words, in place of `split`.
@@ -56,6 +57,8 @@ class TextOptions:
 
     def __post_init__(self) -> None:
         check_choice("split", self.split, get_args(Split))
+        if self.language is not None:
+            language_code(self.language)
         if self.scheme is not None:
             check_choice("scheme", self.scheme, get_args(Scheme))
         if self.first is not None:

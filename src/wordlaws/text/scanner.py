@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from wordlaws.errors import InputError
 from wordlaws.text import scan_kernels
-from wordlaws.text.characters import classify, from_code_points
+from wordlaws.text.characters import Characters, from_code_points
 from wordlaws.text.sentences import SentenceMarker
 
 # Small enough that a block's arrays stay in the processor's cache.
@@ -18,15 +18,19 @@ LONGEST_UNSPACED = 500_000_000
 _QUICKER_UNCOMPILED = 80_000
 
 
+def _last_gap(window: str) -> int:
+    return window.rfind("\n") + 1 or window.rfind(" ") + 1 or window.rfind("。") + 1
+
+
 def blocks(pieces: Iterable[str]) -> Iterator[str]:
-    """Cut text that arrives in any pieces into blocks that end at a line end or, failing that, a space."""
+    """Cut text that comes in any pieces into blocks that end at a line end or, failing that, another gap."""
     held: list[str] = []
     length = 0
     for piece in pieces:
         for start in range(0, len(piece), BLOCK):
             window = piece[start : start + BLOCK]
             length += len(window)
-            cut = (window.rfind("\n") + 1 or window.rfind(" ") + 1) if length >= BLOCK else 0
+            cut = _last_gap(window) if length >= BLOCK else 0
             if cut:
                 yield "".join([*held, window[:cut]])
                 held, length = [], len(window) - cut
@@ -43,6 +47,7 @@ class Scanned:
 
     string: str
     starts: NDArray[np.uint32]
+    ends: NDArray[np.uint32]
     ids: NDArray[np.int32]
     breaks: NDArray[np.uint8]
 
@@ -66,8 +71,8 @@ class Scanner:
         self._spellings = np.zeros(0, np.uint32)
         self._offsets = np.zeros(1, np.int64)
 
-    def scan(self, block: str) -> Scanned:
-        string, codes, kinds = classify(block)
+    def scan(self, block: Characters) -> Scanned:
+        string, codes, kinds = block
         small = len(codes) < _QUICKER_UNCOMPILED
         starts, ends = np.empty((2, len(codes)), np.uint32)
         keys, breaks = np.empty(len(codes), np.uint64), np.empty(len(codes), np.uint8)
@@ -77,7 +82,7 @@ class Scanner:
             starts, ends, breaks = starts[:found], ends[:found], breaks[:found].copy()
             ids = self._intern(codes, starts, ends, keys[:found], small=small)
         self._sentences.mark(codes, kinds, starts, ends, ids, breaks)
-        return Scanned(string, starts, ids, breaks)
+        return Scanned(string, starts, ends, ids, breaks)
 
     def _intern(
         self,

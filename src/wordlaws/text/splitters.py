@@ -1,7 +1,7 @@
-"""The ways to split a document into tokens. Each yields batches, with the word rule's boundaries."""
+"""Batches of tokens, and the ways to split a document other than into words."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -9,9 +9,10 @@ import regex
 from numpy.typing import ArrayLike, NDArray
 
 from wordlaws.errors import InputError
-from wordlaws.text.characters import split_elisions
+from wordlaws.text.characters import classify
 from wordlaws.text.options import TextOptions
 from wordlaws.text.scanner import Scanned, Scanner
+from wordlaws.text.scripts import ScriptCensus
 
 _PATTERN_OF_SPLIT = {"whitespace": r"\S+", "characters": r"(?![\s\u200b_\p{Quotation_Mark}])\X"}
 _SECONDS_PER_BLOCK = 20
@@ -19,12 +20,22 @@ _SECONDS_PER_BLOCK = 20
 
 @dataclass(frozen=True)
 class Batch:
-    """Consecutive tokens. `ids` index the `new_forms` of this and all earlier batches, end to end."""
+    """Consecutive tokens. `ids` index the `new_forms` of this and all earlier batches, end to end.
+
+    An analyser adds `tags` and the scheme `bits`. Its own spellings, such as lemmas, are numbered apart in
+    `new_respellings`, and have the ids −1, −2 and so on.
+    """
 
     ids: NDArray[np.int32]
     new_forms: Sequence[str]
     breaks: NDArray[np.uint8]
     tags: NDArray[np.uint8] | None = None
+    bits: NDArray[np.uint8] | None = None
+    new_respellings: Sequence[str] = ()
+
+    def at(self, index: slice | NDArray[np.bool_]) -> "Batch":
+        tags, bits = (None if column is None else column[index] for column in (self.tags, self.bits))
+        return replace(self, ids=self.ids[index], breaks=self.breaks[index], tags=tags, bits=bits)
 
 
 class Numbering(dict[str, int]):
@@ -57,16 +68,7 @@ class BreakCarrier:
         return breaks[:-1]
 
 
-def by_word_rule(blocks: Iterable[str], language: str | None) -> Iterator[Batch]:
-    """Words and marks under the Unicode rule."""
-    scanner = Scanner()
-    for block in blocks:
-        known = len(scanner.forms)
-        scanned = scanner.scan(split_elisions(block, language))
-        yield Batch(scanned.ids, scanner.forms[known:], scanned.breaks)
-
-
-def by_pattern(blocks: Iterable[str], options: TextOptions) -> Iterator[Batch]:
+def by_pattern(blocks: Iterable[str], options: TextOptions, census: ScriptCensus) -> Iterator[Batch]:
     """The matches of the user's pattern, the runs between spaces, or the characters."""
     source = _PATTERN_OF_SPLIT[options.split] if options.pattern is None else options.pattern
     try:
@@ -75,7 +77,9 @@ def by_pattern(blocks: Iterable[str], options: TextOptions) -> Iterator[Batch]:
         raise InputError(f"the pattern {source!r} is not a regular expression: {error}") from error
     scanner, numbering, carrier = Scanner(), Numbering(), BreakCarrier()
     for block in blocks:
-        scanned = scanner.scan(block)
+        characters = classify(block)
+        census.add(characters)
+        scanned = scanner.scan(characters)
         try:
             matches = [
                 match for match in pattern.finditer(scanned.string, timeout=_SECONDS_PER_BLOCK) if match[0]

@@ -1,8 +1,8 @@
 """`Text`: a stream of integer token ids with its vocabulary and boundaries."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Unpack
+from typing import Any, Literal, Unpack, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from wordlaws.errors import InputError, check_choice, check_count
 from wordlaws.parallel import Seed, generator
 from wordlaws.text.options import Scheme, TextKeywords, TextOptions
 from wordlaws.text.scan_kernels import PAGE, PARAGRAPH, SENTENCE, SPACED_WORD
+from wordlaws.text.schemes import Analysis
 
 Unit = Literal["spaced_word", "sentence", "paragraph", "page"]
 ShuffleBy = Literal["token", "sentence"]
@@ -29,6 +30,7 @@ class Origin:
         script: The script that most of its letters are in.
         language: The language that was given, or that the script implied.
         analyser: What split it into tokens.
+        scheme: Which of the analyser's morphemes count as words.
         ocr_confidence: Mean confidence of the recognised words, from 0 to 1, if OCR was used.
         notes: What was cut or changed on the way, in sentences.
         options: The options that were given.
@@ -40,6 +42,7 @@ class Origin:
     script: str | None = None
     language: str | None = None
     analyser: str | None = None
+    scheme: Scheme | None = None
     ocr_confidence: float | None = None
     notes: tuple[str, ...] = ()
     options: TextOptions = field(default_factory=TextOptions)
@@ -87,7 +90,7 @@ class Text:
         tags: For each token, its index in `tag_names`; None without an analyser.
         tag_names: The part-of-speech tags.
         origin: Where the text came from.
-        other_schemes: Gives the same analysis under another scheme (see `in_scheme`).
+        analysis: The tokens of the analyser's other schemes too (see `in_scheme`).
     """
 
     ids: NDArray[np.int32]
@@ -97,7 +100,7 @@ class Text:
     tags: NDArray[np.uint8] | None = None
     tag_names: Sequence[str] = ()
     origin: Origin = field(default_factory=Origin)
-    other_schemes: "Callable[[Scheme], Text | None] | None" = None
+    analysis: Analysis | None = None
 
     @staticmethod
     def from_string(string: str, *, workers: int | None = None, **options: Unpack[TextKeywords]) -> "Text":
@@ -160,8 +163,10 @@ class Text:
 
     def in_scheme(self, scheme: Scheme) -> "Text":
         """The same passage under another of its analyser's schemes, or this text if there is no such."""
-        other = self.other_schemes(scheme) if self.other_schemes else None
-        return self if other is None else other
+        check_choice("scheme", scheme, get_args(Scheme))
+        if self.analysis is None or scheme == self.origin.scheme or scheme not in self.analysis.offered:
+            return self
+        return replace(self.analysis.showing(scheme).text(), origin=replace(self.origin, scheme=scheme))
 
     def select(self, keep: NDArray[np.bool_]) -> "Text":
         """The tokens where `keep` is true. A boundary on a dropped token moves to the next kept one."""
@@ -169,7 +174,7 @@ class Text:
         if self.breaks is not None:
             breaks = carry_breaks(self.breaks, keep)
         tags = None if self.tags is None else self.tags[keep]
-        return replace(self, ids=self.ids[keep], breaks=breaks, tags=tags, other_schemes=None)._compact()
+        return replace(self, ids=self.ids[keep], breaks=breaks, tags=tags, analysis=None)._compact()
 
     def words(self) -> "Text":
         """The text without its marks."""
@@ -177,7 +182,8 @@ class Text:
 
     def part(self, start: int, stop: int) -> "Text":
         """The tokens from `start` up to `stop`."""
-        return self._rearranged(slice(start, stop))._compact()
+        analysis = self.analysis and self.analysis.passage(start, stop)
+        return replace(self._rearranged(slice(start, stop))._compact(), analysis=analysis)
 
     def head(self, count: int) -> "Text":
         """The first `count` tokens."""
@@ -201,7 +207,7 @@ class Text:
                 moved.breaks[new_starts] |= SENTENCE
             return moved
         if self.tags is None:
-            return replace(self, ids=random.permutation(self.ids), other_schemes=None)
+            return replace(self, ids=random.permutation(self.ids), analysis=None)
         return replace(self._rearranged(random.permutation(len(self))), breaks=self.breaks)
 
     def _rearranged(self, positions: slice | NDArray[np.int64]) -> "Text":
@@ -210,7 +216,7 @@ class Text:
             ids=self.ids[positions],
             breaks=None if self.breaks is None else self.breaks[positions],
             tags=None if self.tags is None else self.tags[positions],
-            other_schemes=None,
+            analysis=None,
         )
 
     def _compact(self) -> "Text":

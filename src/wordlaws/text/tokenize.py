@@ -1,48 +1,95 @@
 """From a document's string to a `Text`, or straight to its frequency table."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
+from wordlaws.errors import InputError, MissingExtra
+from wordlaws.text.analysers.choice import analyser_of
+from wordlaws.text.languages import language_code
+from wordlaws.text.lemmas import lemmatiser
 from wordlaws.text.lexicon import Lexicon, word_flags
+from wordlaws.text.provenance import check_options, offered_schemes, recorded
 from wordlaws.text.scanner import blocks
-from wordlaws.text.splitters import Batch, Numbering, by_pattern, by_word_rule
+from wordlaws.text.schemes import CHOSEN, UNANALYSED, Analysis
+from wordlaws.text.scripts import ScriptCensus
+from wordlaws.text.splitters import Batch, Numbering, by_pattern
 from wordlaws.text.text import Origin, Text, commonest_first
 from wordlaws.text.vocabulary import Vocabulary
+from wordlaws.text.words import WordSplitter
 
 
-def _split(pieces: Iterable[str], origin: Origin, workers: int | None) -> tuple[Iterator[Batch], Origin]:
-    """The document's tokens, and its origin with the way that they were found."""
-    options = origin.options
-    origin = replace(origin, language=options.language)
-    if options.pattern is not None or options.split != "words":
-        analyser = options.split if options.pattern is None else "pattern"
-        return by_pattern(blocks(pieces), options), replace(origin, analyser=analyser)
-    return by_word_rule(blocks(pieces), origin.language), replace(origin, analyser="unicode")
+class _Splitting:
+    """One pass over a document. `origin` is complete once `batches` is exhausted."""
+
+    def __init__(self, origin: Origin, workers: int | None) -> None:
+        options = origin.options
+        language = None if options.language is None else language_code(options.language)
+        self.origin = replace(origin, language=language)
+        self._by_words = options.pattern is None and options.split == "words"
+        self._census = ScriptCensus()
+        self.words = WordSplitter(options, language, self._census, workers)
+        has_own_lemmas = self._by_words and analyser_of(language)
+        lemmas = lemmatiser(language) if options.lemmas and language and not has_own_lemmas else None
+        self.lexicon = Lexicon(options, language, lemmas)
+
+    def batches(self, pieces: Iterable[str]) -> Iterator[Batch]:
+        """The document's tokens, with ids that index the lexicon's types."""
+        options = self.origin.options
+        with _naming(self.origin.name):
+            if self._by_words:
+                yield from self.lexicon.typed(self.words.batches(blocks(pieces)))
+                self.origin = recorded(self.origin, self.words, self._census)
+            else:
+                self.origin = replace(self.origin, analyser="pattern" if options.pattern else options.split)
+                check_options(self.origin, (), [])
+                yield from self.lexicon.typed(by_pattern(blocks(pieces), options, self._census))
+        self.origin = replace(self.origin, script=self._census.commonest())
+
+
+@contextmanager
+def _naming(name: str) -> Iterator[None]:
+    """Put the document's name before the errors that lack it."""
+    try:
+        yield
+    except (InputError, MissingExtra) as error:
+        if not str(error).startswith(name):
+            error.args = (f"{name}: {error}",)
+        raise
+
+
+def _joined(batches: list[Batch], column: str, absent: int) -> NDArray[np.uint8]:
+    parts = [(getattr(batch, column), len(batch.ids)) for batch in batches]
+    return np.concatenate([np.full(size, absent, np.uint8) if part is None else part for part, size in parts])
 
 
 def tokenize(pieces: Iterable[str], origin: Origin, *, workers: int | None = None) -> Text:
     """The text that consecutive pieces of a document make, under `origin.options`."""
-    batches, origin = _split(pieces, origin, workers)
-    lexicon = Lexicon(origin.options, origin.language)
-    typed = list(lexicon.typed(batches))
-    ids = np.concatenate([np.empty(0, np.int32), *(batch.ids for batch in typed)])
-    breaks = np.concatenate([np.empty(0, np.uint8), *(batch.breaks for batch in typed)])
-    return Text(ids, lexicon.types, lexicon.is_word(), breaks, origin=origin)
+    splitting = _Splitting(origin, workers)
+    batches = list(splitting.batches(pieces))
+    ids = np.concatenate([np.empty(0, np.int32), *(batch.ids for batch in batches)])
+    breaks = np.concatenate([np.empty(0, np.uint8), *(batch.breaks for batch in batches)])
+    text = Text(ids, splitting.lexicon.types, splitting.lexicon.is_word(), breaks, origin=splitting.origin)
+    if not (offered := offered_schemes(splitting.words)):
+        return text
+    tagged = replace(text, tags=_joined(batches, "tags", 0), tag_names=tuple(splitting.words.tag_numbers))
+    return Analysis(tagged, _joined(batches, "bits", UNANALYSED), offered).text()
 
 
 def count(pieces: Iterable[str], origin: Origin, *, workers: int | None = None) -> Vocabulary:
     """The counts that `tokenize` would give, in memory that grows only with the vocabulary."""
-    batches, origin = _split(pieces, origin, workers)
-    lexicon = Lexicon(origin.options, origin.language)
+    splitting = _Splitting(origin, workers)
+    lexicon = splitting.lexicon
     totals = np.zeros(0, np.int64)
-    for batch in lexicon.typed(batches):
+    for batch in splitting.batches(pieces):
         if len(totals) < len(lexicon.types):
             totals = np.concatenate([totals, np.zeros(len(lexicon.types), np.int64)])
-        np.add.at(totals, batch.ids, 1)
+        np.add.at(totals, batch.ids if batch.bits is None else batch.ids[batch.bits & CHOSEN != 0], 1)
     counts = commonest_first(lexicon.types, totals[: len(lexicon.types)] * lexicon.is_word())
-    return Vocabulary(origin=origin, words=sum(counts.values()), types=len(counts), counts=counts)
+    return Vocabulary(origin=splitting.origin, words=sum(counts.values()), types=len(counts), counts=counts)
 
 
 def ready_made(tokens: Iterable[str], origin: Origin) -> Text:

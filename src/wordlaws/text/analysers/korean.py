@@ -1,0 +1,118 @@
+"""Korean: each word of the word rule becomes the tokens of all four schemes."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordlaws import progress
+from wordlaws.text.analysers.kiwi import analyses
+from wordlaws.text.characters import Characters, from_code_points, has_letter_or_digit
+from wordlaws.text.scan_kernels import DIGIT, PAGE_END, SENTENCE, SPACE
+from wordlaws.text.scanner import Scanned
+from wordlaws.text.schemes import CONTENT, EOJEOL, EVERY_SCHEME, MORPHEMES, OPENS_WORD, PARTICLES
+from wordlaws.text.scripts import in_scripts
+from wordlaws.text.splitters import Numbering
+from wordlaws.text.wrapping import piece_edges, pieces_between
+
+Token = tuple[str, str, int]
+"""A spelling, its tag and its scheme bits."""
+
+_CONTENT_TAG = re.compile(r"N|V(?!C)|M|XR|SL")
+
+
+@dataclass(frozen=True)
+class KoreanTokens:
+    """The tokens of every scheme. Those of one word are together, and the first has `OPENS_WORD`."""
+
+    spellings: tuple[str, ...]
+    tags: NDArray[np.uint8]
+    bits: NDArray[np.uint8]
+
+
+@cache
+def _content_bit(tag: str) -> int:
+    return CONTENT if _CONTENT_TAG.match(tag) else 0
+
+
+def _word_tokens(piece: str, start: int, end: int, morphemes: list[Any], with_lemmas: bool) -> list[Token]:
+    """The whole word, the word without its trailing particles, and its morphemes."""
+    word = piece[start:end]
+    stem_count = len(morphemes)
+    while stem_count and morphemes[stem_count - 1].tag[0] == "J":
+        stem_count -= 1
+    word_tag = morphemes[0].tag
+    if stem_count == len(morphemes):
+        tokens = [(word, word_tag, OPENS_WORD | EOJEOL | PARTICLES)]
+    else:
+        tokens = [(word, word_tag, OPENS_WORD | EOJEOL)]
+        if stem_count:
+            last, particle = morphemes[stem_count - 1], morphemes[stem_count]
+            is_contracted = particle.start < last.end  # as 난 is of 나 and ㄴ
+            stem = piece[start : last.start] + last.form if is_contracted else piece[start : particle.start]
+            tokens.append((stem or last.form, word_tag, PARTICLES))
+    for index, morpheme in enumerate(morphemes):
+        tag = morpheme.tag
+        if morpheme.start < start or morpheme.end > end:  # a name with a mark in it, such as 3·1운동
+            spelling = piece[max(start, morpheme.start) : min(end, morpheme.end)]
+        else:
+            spelling = morpheme.lemma if with_lemmas else morpheme.form
+        if spelling.isalnum() or has_letter_or_digit(spelling):
+            tokens.append((spelling, tag, MORPHEMES | _content_bit(tag) | PARTICLES * (index >= stem_count)))
+    return tokens
+
+
+def _morphemes_by_word(
+    morphemes: list[Any], starts: list[int], ends: list[int]
+) -> Iterator[tuple[int, int, list[Any]]]:
+    first = 0
+    for start, end in zip(starts, ends, strict=True):
+        while first < len(morphemes) and morphemes[first].end <= start and morphemes[first].start < start:
+            first += 1
+        stop = first
+        while stop < len(morphemes) and morphemes[stop].start < end:
+            stop += 1
+        yield start, end, morphemes[first:stop]
+
+
+def korean_tokens(
+    characters: Characters,
+    scanned: Scanned,
+    tag_numbers: Numbering,
+    *,
+    with_lemmas: bool,
+    workers: int | None,
+) -> KoreanTokens:
+    """Analyse a block that has tokens, a sentence at a time."""
+    codes, kinds = characters.codes, characters.kinds
+    one_line = from_code_points(np.where((kinds >= SPACE) & (kinds <= PAGE_END), np.uint32(ord(" ")), codes))
+    sentences = scanned.starts[scanned.breaks & SENTENCE != 0]
+    edges = piece_edges(characters, sentences)
+    pieces = pieces_between(one_line, edges)
+    piece_of_token = np.searchsorted(edges, scanned.starts, side="right") - 1
+    first_tokens = np.searchsorted(scanned.starts, edges).tolist()
+    starts = (scanned.starts - edges[piece_of_token]).tolist()
+    ends = (scanned.ends - edges[piece_of_token]).tolist()
+    hangul_before = np.append(0, np.cumsum(in_scripts(characters, ["Hangul"])))
+    is_korean = iter((hangul_before[scanned.ends] > hangul_before[scanned.starts]).tolist())
+    is_word = iter((kinds[scanned.starts] <= DIGIT).tolist())
+
+    tokens: list[Token] = []
+    with progress.task("Analysing Korean", len(pieces)) as advance:
+        for number, (morphemes, _) in enumerate(analyses(pieces, workers)):
+            piece, own = pieces[number], slice(first_tokens[number], first_tokens[number + 1])
+            for start, end, inside in _morphemes_by_word(morphemes, starts[own], ends[own]):
+                korean, word = next(is_korean), next(is_word)
+                if korean and inside:
+                    tokens += _word_tokens(piece, start, end, inside, with_lemmas)
+                else:
+                    tag = inside[0].tag if inside else ""
+                    bits = EVERY_SCHEME & ~CONTENT | _content_bit(tag) if word else EVERY_SCHEME
+                    tokens.append((piece[start:end], tag, OPENS_WORD | bits))
+            advance(1)
+    spellings, tags, all_bits = zip(*tokens, strict=True)
+    return KoreanTokens(spellings, tag_numbers.number(tags)[0].astype(np.uint8), np.array(all_bits, np.uint8))

@@ -1,0 +1,156 @@
+"""Words and marks: by the word rule, with analysers for the scripts that need them."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from wordlaws.text.analysers.analyser import Segmenter
+from wordlaws.text.analysers.choice import Choice
+from wordlaws.text.analysers.korean import korean_tokens
+from wordlaws.text.analysers.korean_lines import with_whole_words
+from wordlaws.text.analysers.unspaced import Segmented, segmented, without_wraps
+from wordlaws.text.characters import Characters, classify, split_elisions
+from wordlaws.text.options import Scheme, TextOptions
+from wordlaws.text.scan_kernels import DIGIT, SPACE, SPACED_WORD
+from wordlaws.text.scanner import Scanned, Scanner
+from wordlaws.text.schemes import BIT_OF_SCHEME, CHOSEN, CONTENT, EVERY_SCHEME, OPENS_WORD
+from wordlaws.text.scripts import UNSUPPORTED, ScriptCensus, in_scripts, letters_needing_analysis
+from wordlaws.text.splitters import Batch, Numbering
+from wordlaws.text.wrapping import unfinished_tail
+
+
+class WordSplitter:
+    """Splits one document, and remembers what that took.
+
+    Attributes:
+        choice: The analysers that were needed.
+        tag_numbers: The tags that were met. The empty one, number 0, is for tokens that no analyser tagged.
+        left_out: The scripts without an analyser of which a few letters were met, and dropped.
+    """
+
+    def __init__(
+        self, options: TextOptions, language: str | None, census: ScriptCensus, workers: int | None
+    ) -> None:
+        self.choice = Choice(language)
+        self.tag_numbers = Numbering({"": 0})
+        self.left_out: set[str] = set()
+        self._options = options
+        self._language = language
+        self._census = census
+        self._workers = workers
+        self._scanner = Scanner()
+        self._respellings = Numbering()
+
+    def batches(self, blocks: Iterable[str]) -> Iterator[Batch]:
+        remaining = iter(blocks)
+        block = next(remaining, None)
+        while block is not None:
+            characters = classify(split_elisions(block, self._language))
+            self._census.add(characters)
+            letters = letters_needing_analysis(characters)
+            segmenters, korean = self.choice.for_block(characters, letters) if letters else ([], False)
+            if stray := letters.keys() & UNSUPPORTED:
+                self.left_out |= stray
+                characters = _blanked(characters, stray)
+            if segmenters or korean:
+                # A block may end inside a wrapped word, so its last sentence goes with the next.
+                block = next(remaining, None)
+                if block is not None:
+                    tail = unfinished_tail(characters.string)
+                    block = characters.string[tail:] + block
+                    characters = classify(characters.string[:tail])
+                yield self._analysed(characters, segmenters, korean)
+            else:
+                yield (
+                    self._analysed(characters, [], False) if self._options.tags else self._scan(characters)[0]
+                )
+                block = next(remaining, None)
+
+    def korean_scheme(self) -> Scheme:
+        """Tags pick from all morphemes, unless a scheme is given."""
+        return self._options.scheme or ("morphemes" if self._options.tags else "content")
+
+    def _scan(self, characters: Characters) -> tuple[Batch, Scanned]:
+        known = len(self._scanner.forms)
+        scanned = self._scanner.scan(characters)
+        return Batch(scanned.ids, self._scanner.forms[known:], scanned.breaks), scanned
+
+    def _analysed(self, characters: Characters, segmenters: list[Segmenter], korean: bool) -> Batch:
+        if korean:
+            # The old vowel ㆍ is a letter to Unicode, but modern Korean writes it for a middle dot.
+            characters = with_whole_words(classify(characters.string.replace("ㆍ", "·")), self._workers)
+        if segmenters:
+            characters = without_wraps(characters, segmenters)
+        cut = segmented(characters, segmenters, self.tag_numbers, with_lemmas=self._options.lemmas)
+        batch, scanned = self._scan(cut.characters)
+        is_word = cut.characters.kinds[scanned.starts] <= DIGIT
+        bits = np.full(len(is_word), EVERY_SCHEME | OPENS_WORD, np.uint8)
+        bits[is_word & cut.is_function[scanned.starts]] ^= CONTENT
+        batch = self._with_lemmas(replace(batch, tags=cut.tags[scanned.starts], bits=bits), cut, scanned)
+        is_segmented = np.zeros(len(is_word), np.bool_)
+        if segmenters:
+            scripts = [script for each in segmenters for script in each.scripts]
+            is_segmented = in_scripts(cut.characters, scripts)[scanned.starts]
+            batch.breaks[is_word & (is_segmented | np.roll(is_segmented, 1))] |= SPACED_WORD
+        scheme = self._options.scheme or "morphemes"
+        if korean and len(is_word):
+            batch, source = self._in_korean(batch, cut.characters, scanned, is_segmented)
+            is_word, scheme = is_word[source], self.korean_scheme()
+        return self._chosen(batch, is_word, scheme)
+
+    def _respelled(self, spellings: Iterable[str]) -> tuple[np.ndarray, list[str]]:
+        numbers, new = self._respellings.number(spellings)
+        return ~numbers, new
+
+    def _with_lemmas(self, batch: Batch, cut: Segmented, scanned: Scanned) -> Batch:
+        if not cut.lemmas:
+            return batch
+        has_lemma = np.isin(scanned.starts, list(cut.lemmas))
+        batch.ids[has_lemma], new = self._respelled(
+            map(cut.lemmas.__getitem__, scanned.starts[has_lemma].tolist())
+        )
+        return replace(batch, new_respellings=new)
+
+    def _in_korean(
+        self, batch: Batch, characters: Characters, scanned: Scanned, is_segmented: np.ndarray
+    ) -> tuple[Batch, np.ndarray]:
+        """The tokens of all Korean schemes, and for each the token of `batch` that it comes from."""
+        assert batch.tags is not None and batch.bits is not None
+        found = korean_tokens(
+            characters, scanned, self.tag_numbers, with_lemmas=self._options.lemmas, workers=self._workers
+        )
+        opens = found.bits & OPENS_WORD != 0
+        source = np.cumsum(opens) - 1
+        ids, new = self._respelled(found.spellings)
+        ids[opens] = batch.ids
+        foreign = (is_segmented & (np.bincount(source) == 1))[source]
+        expanded = replace(
+            batch,
+            ids=ids,
+            new_respellings=[*batch.new_respellings, *new],
+            breaks=batch.breaks[source] * opens,
+            tags=np.where(foreign, batch.tags[source], found.tags),
+            bits=np.where(foreign, batch.bits[source], found.bits),
+        )
+        return expanded, source
+
+    def _chosen(self, batch: Batch, is_word: np.ndarray, scheme: Scheme) -> Batch:
+        assert batch.tags is not None and batch.bits is not None
+        if self._options.tags:
+            wanted = np.array([has_prefix(name, self._options.tags) for name in self.tag_numbers])
+            batch.bits[is_word & ~wanted[batch.tags]] &= OPENS_WORD
+        is_chosen = batch.bits & BIT_OF_SCHEME[scheme] != 0
+        return replace(batch, bits=batch.bits | is_chosen * np.uint8(CHOSEN))
+
+
+def has_prefix(tag: str, prefixes: Iterable[str]) -> bool:
+    """Whether a tag starts with one of the prefixes, in either case."""
+    return any(tag.lower().startswith(prefix.lower()) for prefix in prefixes)
+
+
+def _blanked(characters: Characters, scripts: set[str]) -> Characters:
+    blank = in_scripts(characters, scripts)
+    codes, kinds = characters.codes.copy(), characters.kinds.copy()
+    codes[blank], kinds[blank] = ord(" "), SPACE
+    return Characters.of(codes, kinds)
