@@ -7,6 +7,7 @@ from wordlaws.readers import plain
 from wordlaws.readers.document import Findings, ReadOptions
 from wordlaws.readers.source import Content
 
+_OPENING_CHARACTERS = 1 << 15
 _SIGNS = ("テキスト中に現れる記号について", "［＃", "\n青空文庫作成ファイル")
 # Chinese puts titles in the same brackets, but never kana.
 _KANA_RUBY = re.compile("《(?<=[一-鿿々]《)[ぁ-ゖー]+》")
@@ -20,6 +21,7 @@ _RUBY = re.compile(r"《[^《》\n]*》")
 
 def has_markup(opening: str) -> bool:
     """Whether a text that starts so is marked up in Aozora Bunko's way."""
+    opening = opening[:_OPENING_CHARACTERS]
     return any(sign in opening for sign in _SIGNS) or _KANA_RUBY.search(opening) is not None
 
 

@@ -41,21 +41,23 @@ def check_expansion(name: str, *, packed: int, unpacked: int) -> None:
 
 
 class Archive:
-    """A zip file in memory, whose faults raise `InputError`."""
+    """A zip file, whose faults raise `InputError`."""
 
     # zipfile reports damage in all these ways.
     ERRORS = (zipfile.BadZipFile, EOFError, NotImplementedError, UnicodeError, struct.error, OverflowError)
 
-    def __init__(self, data: bytes, name: str) -> None:
+    def __init__(self, file: IO[bytes], name: str) -> None:
         self.name = name
         try:
-            self._zip = zipfile.ZipFile(io.BytesIO(data))
-        except (*self.ERRORS, ValueError) as error:
+            self._zip = zipfile.ZipFile(file)
+        except (*self.ERRORS, ValueError, OSError) as error:
             raise self._damaged(error) from error
         entries = self._zip.infolist()
         self.members = [entry.filename for entry in entries if not entry.filename.endswith("/")]
         # zipfile never gives more of a member than its declared size.
-        check_expansion(name, packed=len(data), unpacked=sum(entry.file_size for entry in entries))
+        check_expansion(
+            name, packed=file.seek(0, io.SEEK_END), unpacked=sum(entry.file_size for entry in entries)
+        )
 
     def _damaged(self, cause: object) -> InputError:
         return InputError(f"{self.name}: the zip data is truncated or damaged ({cause}); get a fresh copy")
@@ -83,7 +85,7 @@ class Archive:
             raise InputError(f"{self.name}: the zip file is encrypted; unpack it with its password first")
         try:
             return self._zip.open(member)
-        except (*self.ERRORS, ValueError) as error:
+        except (*self.ERRORS, ValueError, OSError) as error:
             raise self._damaged(error) from error
 
     def read(self, member: str) -> bytes:

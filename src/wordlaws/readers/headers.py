@@ -85,12 +85,14 @@ def running_lines(pages: Sequence[Sequence[Line]], pitch: float) -> list[set[Lin
             if len(pages_with[key]) >= usual or (row.set_apart and nearby & pages_with[key])
         }
 
-    # Only rows with a body inside them are evidence: where everything recurs, the page itself is repeated.
+    # Where every row recurs, the body itself is repeated, and only a gap can tell a header from it.
     running: set[Hashable] = set()
     for page, _, rows in edges:
         found = [recurring(row, page) for row in rows]
         if set() in found:
             running.update(*found[: found.index(set())])
+        elif len(rows) > 2 and rows[0].set_apart:
+            running.update(found[0])
     dropped: list[set[Line]] = [set() for _ in pages]
     for page, top, rows in edges:
         for depth, row in enumerate(rows[:MOST_ROWS]):

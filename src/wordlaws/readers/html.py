@@ -17,10 +17,11 @@ _BLOCKS = (
     "address, article, aside, button, center, details, fieldset, figure, footer, form, header, legend, main, "
     "nav, section, summary, textarea, text, br)"
 )
-# Marks that survive the collapsing of white space. Unicode keeps these two for such inner use.
-_BLOCK_EDGE, _LINE_BREAK = "\ufdd0", "\ufdd1"
+# Control characters that mark places while white space is collapsed.
+_BLOCK_EDGE, _LINE_BREAK = "\x1e", "\x1f"
 # To an HTML parser, XHTML's <title/> would open an element that swallows the rest.
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|span|div|a|rt|rp)(\s[^<>]*)?/>", re.I)
+_SPACES = re.compile("   *")
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff60"
 _WRAP_IN_UNSPACED = re.compile(rf"\n(?<=[{_UNSPACED}]\n)[ \t]*(?=[{_UNSPACED}])")
 
@@ -42,10 +43,10 @@ def visible_text(markup: str) -> str:
             for child in list(node.traverse(include_text=True)):
                 if child.is_text_node:
                     child.replace_with(child.text_content.replace("\n", _LINE_BREAK))
-    text = " ".join(_WRAP_IN_UNSPACED.sub("", tree.root.text()).split())
-    return join_paragraphs(
-        text.replace(_LINE_BREAK + " ", "\n").replace(_LINE_BREAK, "\n").split(_BLOCK_EDGE)
+    text = (
+        _WRAP_IN_UNSPACED.sub("", tree.root.text()).replace("\n", " ").replace("\t", " ").replace("\f", " ")
     )
+    return join_paragraphs(_SPACES.sub(" ", text).replace(_LINE_BREAK, "\n").split(_BLOCK_EDGE))
 
 
 def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[str]:

@@ -21,9 +21,10 @@ def _unbroken_words(text: str) -> set[str]:
 
 def _spelling_keeps_hyphen(head: str, tail: str, words: set[str]) -> bool | None:
     """What the word's form, or its spelling elsewhere in the document, says; None if nothing."""
-    if (head + tail).lower() in words:
-        return False
-    if f"{head}-{tail}".lower() in words or "-" in head + tail:
+    closed, hyphenated = (head + tail).lower() in words, f"{head}-{tail}".lower() in words
+    if closed or hyphenated:
+        return None if closed and hyphenated else hyphenated
+    if "-" in head + tail:
         return True
     if not (head[-1:].isalpha() and tail[:1].isalpha()) or head[-1].isupper() != tail[0].isupper():
         return True
@@ -34,11 +35,12 @@ def _known_halves(head: str, tail: str, words: set[str]) -> int:
     return sum(len(half) >= _SHORTEST_TELLING and half.lower() in words for half in (head, tail))
 
 
-def undo_hyphenation(text: str) -> str:
+def undo_hyphenation(text: str, *, rarely_splits: bool = False) -> str:
     """Rejoin the words broken at each `BREAK`, with a hyphen where the word has one.
 
     The spelling elsewhere in the document decides. For a word that occurs nowhere else, it matters whether
     the typesetter splits words at all: browsers and word processors break lines only at real hyphens.
+    `rarely_splits` says that the document comes from such a program.
     """
     if BREAK not in text:
         return text
@@ -51,13 +53,10 @@ def undo_hyphenation(text: str) -> str:
     verdicts = Counter(spelled.values())
     known = {pair: _known_halves(*pair, words) for pair, verdict in spelled.items() if verdict is None}
     compounds = verdicts[True] + sum(count == 2 for count in known.values())
-    # The more that compounds outnumber split words, the less an unknown word needs to count as one.
-    if verdicts[False] > compounds / 4:
-        halves_needed = 3
-    elif verdicts[False] or compounds < 2:
-        halves_needed = 2
-    else:
-        halves_needed = 1 if compounds < 5 else 0
+    lines = text.count("\n")
+    signs_of_no_splitting = [rarely_splits, compounds >= 3, lines >= 50 and len(halves) < 0.03 * lines]
+    # With each sign, one half fewer has to be a word of its own for the whole to count as a compound.
+    halves_needed = 3 if verdicts[False] > compounds / 4 else 2 - sum(signs_of_no_splitting)
 
     def rejoin(match: re.Match[str]) -> str:
         pair = halves[match.start()]

@@ -46,7 +46,9 @@ def _page_text(lines: Sequence[Line], following: str, pitch: float) -> str:
     return "".join([*parts, _line_end(last, following)])
 
 
-def running_text(pages: Sequence[Sequence[Line]], options: ReadOptions, findings: Findings) -> str:
+def running_text(
+    pages: Sequence[Sequence[Line]], options: ReadOptions, findings: Findings, *, rarely_splits: bool = False
+) -> str:
     """The pages with their paragraphs marked, their hyphenation undone and their headers dropped."""
     pitch = _pitch(pages)
     if not options.keep_boilerplate:
@@ -62,4 +64,4 @@ def running_text(pages: Sequence[Sequence[Line]], options: ReadOptions, findings
     for lines in reversed(pages):
         texts.append(_page_text(lines, following, pitch) if lines else "")
         following = lines[0][0] if lines else following
-    return undo_hyphenation(_SOFT_BREAK.sub(r"\2\1", "\f".join(reversed(texts))))
+    return undo_hyphenation(_SOFT_BREAK.sub(r"\2\1", "\f".join(reversed(texts))), rarely_splits=rarely_splits)

@@ -8,7 +8,7 @@ from wordlaws.readers.document import Findings, ReadOptions
 from wordlaws.readers.html import visible_text
 from wordlaws.readers.source import Content
 
-_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\r?\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)\r?\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A(---|\+\+\+)\n[\w-]+ ?[:=].*?\n(?:\1|\.\.\.)\n", re.DOTALL)
 
 
 def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[str]:

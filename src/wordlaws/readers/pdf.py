@@ -5,7 +5,7 @@ import re
 import threading
 import unicodedata
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from wordlaws.errors import InputError, MissingExtra
@@ -15,6 +15,7 @@ from wordlaws.readers.headers import Line
 from wordlaws.readers.hyphens import BREAK
 from wordlaws.readers.layout import running_text
 from wordlaws.readers.ocr.pages import Scan, check_pixels, recognise_pages
+from wordlaws.readers.ocr.tessdata import DataUnavailable
 from wordlaws.readers.source import Content
 
 # A scan may carry a stamp or a header as text, but no more than this.
@@ -36,6 +37,7 @@ _IDEOGRAPH_OF_RADICAL = dict(
     )
 )
 _GLYPH_FORM = re.compile("[\u2e80-\u2fd5\ufb00-\ufdef\ufe70-\ufefc]")
+_UNHYPHENATING = re.compile("Skia|Word|LibreOffice|OpenOffice|WeasyPrint")
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 
 
@@ -51,6 +53,12 @@ class Pdf:
         self.document = pdfium.PdfDocument(data)
         self.page_count = len(self.document)
 
+    def rarely_splits_words(self) -> bool:
+        """Whether a browser or a word processor made the file. They hyphenate only if asked to."""
+        with _pdfium_lock, suppress(UnicodeError):
+            return _UNHYPHENATING.search(self.document.get_metadata_value("Producer")) is not None
+        return False
+
     def _lines(self, page: Any) -> list[Line]:
         lines = []
         index_of, origin_of = self._raw.FPDFText_GetCharIndexFromTextIndex, self._raw.FPDFText_GetCharOrigin
@@ -63,6 +71,8 @@ class Pdf:
             for line in text.replace(BREAK, BREAK + "\n").split("\n"):
                 if stripped := line.strip():
                     origin_of(handle, offset if aligned else index_of(handle, offset), x, y)
+                    if not stripped.isascii():
+                        stripped = _GLYPH_FORM.sub(_character_of, stripped)
                     lines.append((stripped, x.value, -y.value))
                 offset += (len(line) if aligned else len(line.encode("utf-16-le")) // 2) + (
                     line[-1:] != BREAK
@@ -79,7 +89,7 @@ class Pdf:
 
     def _needs_ocr(self, page: Any, lines: list[Line]) -> bool:
         if not lines:
-            return bool(self._pictures(page)) or self._raw.FPDFPage_CountObjects(page) >= LEAST_OUTLINES
+            return bool(self._pictures(page)) or sum(1 for _ in page.get_objects()) >= LEAST_OUTLINES
         sample = "".join(line[0] for line in lines[:10])
         if len(_UNMAPPED.findall(sample)) > len(sample) / 2:
             lines.clear()
@@ -152,12 +162,13 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
         elif wanted:
             try:
                 recognised = recognise_pages(map(pdf.scan, wanted), len(wanted), options)
-            except MissingExtra as error:
-                raise MissingExtra(f"has no text on {listed}. {error} (or give --ocr never)") from error
+            except (MissingExtra, DataUnavailable) as error:
+                raise type(error)(f"has no text on {listed}. {error} (or give --ocr never)") from error
             # A picture under a caption adds nothing to the text layer, which is exact.
             for page in recognised:
                 layer = pages[page.number - 1]
                 if not layer or _length(page.lines) > 1.5 * _length(layer):
                     pages[page.number - 1] = page.lines
                     findings.scanned.append(page)
-    return [_GLYPH_FORM.sub(_character_of, running_text(pages, options, findings))]
+        rarely_splits = pdf.rarely_splits_words()
+    return [running_text(pages, options, findings, rarely_splits=rarely_splits)]

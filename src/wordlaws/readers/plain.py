@@ -1,26 +1,34 @@
 """Plain text, streamed."""
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from wordlaws.readers.document import Findings, ReadOptions
 from wordlaws.readers.encoding import Decoder
 from wordlaws.readers.source import Content
 
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
+
+
+def _decoded(blocks: Iterable[bytes], name: str, options: ReadOptions, findings: Findings) -> Iterator[str]:
+    decoder = Decoder(name, options.encoding, allow_strays=True)
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    for piece in decoder.pieces(blocks):
+        findings.encoding = decoder.encoding or "ascii"
+        yield line_ends.decode(_COLOUR_CODE.sub("", piece) if "\x1b" in piece else piece)
+    if decoder.strays:
+        findings.notes.append(
+            f"Bytes that are not valid {decoder.encoding} were read as \ufffd: {decoder.strays:,}."
+        )
+    yield line_ends.decode("", final=True)
+
 
 def pieces(content: Content, options: ReadOptions, findings: Findings) -> Iterator[str]:
     """The text a block at a time, with every kind of line end as a line feed."""
-    decoder = Decoder(content.name, options.encoding)
-    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
-    for piece in decoder.pieces(content.blocks()):
-        findings.encoding = decoder.encoding or "ascii"
-        yield line_ends.decode(piece)
-    yield line_ends.decode("", final=True)
+    return _decoded(content.blocks(), content.name, options, findings)
 
 
 def whole_text(content: Content, options: ReadOptions, findings: Findings) -> str:
     """The text at once, for markup that cannot be read in pieces."""
-    decoder = Decoder(content.name, options.encoding)
-    text = "".join(decoder.pieces([content.whole()]))
-    findings.encoding = decoder.encoding or "ascii"
-    return text
+    return "".join(_decoded([content.whole()], content.name, options, findings))

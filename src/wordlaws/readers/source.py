@@ -6,16 +6,19 @@ import io
 import lzma
 import os
 import re
+import shutil
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TypeAlias
 
+from wordlaws import progress
 from wordlaws.errors import InputError, MissingExtra
 from wordlaws.files import FilePath
-from wordlaws.readers.archive import ZIP_SIGNATURES, Archive, check_expansion
+from wordlaws.readers.archive import MOST_EXPANSION, ZIP_SIGNATURES, Archive, check_expansion
 from wordlaws.readers.encoding import decode
 
 __all__ = ["Content", "Source", "decode", "opened", "read_bytes", "shown_name", "source_name"]
@@ -25,7 +28,10 @@ Source: TypeAlias = FilePath | IO[bytes]
 BLOCK_BYTES = 1 << 20
 MOST_BYTES_AT_ONCE = 2 << 30
 MOST_LAYERS = 3
+_MOST_ZIP_BYTES_IN_MEMORY = 32 << 20
+_LEAST_BYTES_FOR_PROGRESS = 32 << 20
 
+_CONTAINER_SUFFIXES = (".docx", ".epub", ".hwpx", ".xlsx")
 _COMPRESSIONS: dict[str, tuple[bytes, Any]] = {
     "gzip": (rb"\x1f\x8b", gzip.open),
     "bzip2": (rb"BZh[1-9](1AY&SY|\x17rE8P\x90)", bz2.open),
@@ -41,7 +47,9 @@ class Content:
         inner_name: The name whose extension tells the format: that of the zip member, if there is one.
         head: The first block.
         position: The number of bytes read so far.
-        archive: The zip file, if the content is a zip-based document.
+        archive: The zip file, if the content is a zip-based document. Reading from it ends
+            the use of `read`.
+        advance: Is told the size of each further block.
     """
 
     def __init__(
@@ -51,11 +59,15 @@ class Content:
         self.inner_name = inner_name
         self.position = 0
         self.archive: Archive | None = None
+        self.advance: progress.Advance = lambda steps: None
         self._file = file
         self._layer = layer
         self._outermost: Content = packed._outermost if packed else self
         self._fetched = 0
         self.head = self._fetch(BLOCK_BYTES)
+
+    def _packed_bytes(self) -> int:
+        return self._fetched if self._outermost is self else self._outermost.position
 
     def _fetch(self, size: int) -> bytes:
         """`size` bytes unless the file ends, though a pipe may give fewer at a time."""
@@ -71,7 +83,8 @@ class Content:
             raise InputError(f"{self.name}: {cause} ({error}); get a fresh copy") from error
         block = b"".join(parts)
         self._fetched += len(block)
-        check_expansion(self.name, packed=self._outermost._fetched, unpacked=self._fetched)
+        self.advance(len(block))
+        check_expansion(self.name, packed=self._packed_bytes(), unpacked=self._fetched)
         return block
 
     def read(self, size: int = BLOCK_BYTES) -> bytes:
@@ -82,7 +95,14 @@ class Content:
 
     def blocks(self) -> Iterator[bytes]:
         """The rest, a block at a time."""
-        return iter(self.read, b"")
+        held = []
+        while block := self.read():
+            held.append(block)
+            # What may prove a bomb is not passed on meanwhile, so that its refusal costs no analysis.
+            if self._fetched <= MOST_EXPANSION * self._packed_bytes():
+                yield from held
+                held.clear()
+        yield from held
 
     def whole(self) -> bytes:
         """The rest, for formats that cannot be read in order."""
@@ -136,12 +156,19 @@ def _unpacked(content: Content, stack: ExitStack) -> Content:
             inner_name = re.sub(r"(?i)\.(gz|bz2|xz)$", "", content.inner_name)
             content = Content(file, name, inner_name, layer, content)
         elif content.head.startswith(ZIP_SIGNATURES):
-            data = content.whole()
-            archive = Archive(data, name)
+            # A zip file's index is at its end, and not every source can seek.
+            copy = stack.enter_context(SpooledTemporaryFile(_MOST_ZIP_BYTES_IN_MEMORY))  # noqa: SIM115
+            shutil.copyfileobj(content, copy, BLOCK_BYTES)
+            archive = Archive(copy, name)
             if archive.kind() is not None:
-                content = Content(io.BytesIO(data), name, content.inner_name)
+                copy.seek(0)
+                content = Content(copy, name, content.inner_name)
                 content.archive = archive
                 return content
+            if (suffix := Path(content.inner_name).suffix.lower()) in _CONTAINER_SUFFIXES:
+                raise InputError(
+                    f"{name}: is a zip file but not in the {suffix[1:].upper()} format; rename it"
+                )
             member = archive.only_document()
             content = Content(stack.enter_context(archive.open(member)), name, member, "zip", content)
         else:
@@ -154,7 +181,11 @@ def opened(source: Source, *, name: str | None = None) -> Iterator[Content]:
     """The decompressed content of a source. Any error of ours inside the block is made to name the file."""
     name = name or source_name(source)
     with ExitStack() as stack:
-        content = _unpacked(Content(_open(source, name, stack), name, name), stack)
+        content = Content(_open(source, name, stack), name, name)
+        size = Path(source).stat().st_size if isinstance(source, str | os.PathLike) and source != "-" else 0
+        if size >= _LEAST_BYTES_FOR_PROGRESS:
+            content.advance = stack.enter_context(progress.task("Reading", size - len(content.head)))
+        content = _unpacked(content, stack)
         if not content.head:
             raise InputError(f"{name}: the file is empty")
         try:

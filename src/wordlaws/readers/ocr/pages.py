@@ -19,15 +19,16 @@ TOO_MANY_PIXELS = (
     f"a page expands past the limit of {MOST_PIXELS:,} pixels, or {MOST_PIXELS_A_SIDE:,} on a side; "
     "scan it at 300 dpi"
 )
-# The legacy engine's confidences run lower for text that is as good.
-GOOD_CONFIDENCE = {"lstm": 0.8, "legacy": 0.65}
-LEAST_CONFIDENCE = {"lstm": 0.6, "legacy": 0.45}
+# Clean print scores over 0.9, and print read in the wrong script or upside down under 0.6.
+GOOD_CONFIDENCE = 0.8
+LEAST_CONFIDENCE = 0.6
 # Below this, what script detection saw may be a drawing, which is no reason for a download.
 LEAST_ORIENTATION_CONFIDENCE = 1.0
 LEAST_CONTRAST = 16
 
 _LANGUAGES_OF_SCRIPT = {
     "Latin": ["eng"],
+    "Fraktur": ["eng"],  # What blurred roman type is taken for.
     "Korean": ["kor"],
     "Hangul": ["kor"],
     "Japanese": ["jpn"],
@@ -45,7 +46,6 @@ _LANGUAGES_OF_SCRIPT = {
     "Tamil": ["tam"],
     "Telugu": ["tel"],
     "Thai": ["tha"],
-    "Fraktur": ["deu"],
 }
 
 
@@ -80,7 +80,9 @@ class _Recogniser:
     def __init__(self, options: ReadOptions, first: Scan) -> None:
         self._tesseract = Tesseract(options.engine)
         self._engine = options.engine
-        self._given = _data_names(options.language) if options.language else []
+        named = _data_names(options.language) if options.language else []
+        self._given = self._installed(named) or named
+        self._unavailable: set[str] = set()
         self._usual = self._given or self._detected(first.picture)[0]
 
     def _installed(self, languages: list[str]) -> list[str]:
@@ -111,13 +113,22 @@ class _Recogniser:
         best = Attempt(None, [], 0, 0.0)
         tried = set()
         for language, turn in self._ways_to_read(scan.picture):
-            if (language, turn) not in tried:
-                tried.add((language, turn))
-                picture = scan.picture.rotate(turn, expand=True) if turn else scan.picture
-                best = max(best, self._tesseract.read(picture, language), key=lambda way: way.confidence)
-                if best.confidence >= GOOD_CONFIDENCE[self._engine]:
-                    break
-        if best.confidence < LEAST_CONFIDENCE[self._engine]:
+            if (language, turn) in tried or language in self._unavailable:
+                continue
+            tried.add((language, turn))
+            try:
+                attempt = self._tesseract.read(scan.picture.rotate(turn, expand=True), language)
+            except tessdata.DataUnavailable as error:
+                if language in self._usual:
+                    raise
+                # One odd page does not stop a document; if nothing else reads it, it is listed as unreadable.
+                self._unavailable.add(language)
+                progress.notice(f"Page {scan.number}: {error}.")
+                continue
+            best = max(best, attempt, key=lambda each: each.confidence)
+            if best.confidence >= GOOD_CONFIDENCE:
+                break
+        if best.confidence < LEAST_CONFIDENCE:
             return ScannedPage(scan.number, "unreadable", best.language, best.confidence)
         size = scan.points_per_pixel
         lines = [(text, left * size, baseline * size) for text, left, baseline in best.lines]

@@ -39,7 +39,7 @@ def _error_figure(scores: dict[str, ErrorRates]) -> Figure:
         )
         for engine, errors in scores.items()
     ]
-    axes = Axis("error rate (%)", zero=True), Axis("unit and engine", categories=True)
+    axes = Axis("error rate (%)", zero=True), Axis("unit", categories=True)
     return Figure("ocr_errors", "Errors against the true text", *axes, series)
 
 
