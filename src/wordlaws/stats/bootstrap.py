@@ -4,35 +4,37 @@ import math
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordlaws.errors import InputError, check_count
 from wordlaws.parallel import MOST_REPLICATES, Seed, seeded_map
-from wordlaws.stats.histogram import Floats, Histogram
+from wordlaws.stats.histogram import Floats, Histogram, is_whole
 from wordlaws.stats.power_law import PowerLaw
 from wordlaws.stats.scan import fit_rows
 
 MOST_SINGLE_DRAWS = 50_000_000
 _MOST_CELLS = 1 << 22
+_DRAWS_PER_BINOMIAL = 8
 _BLOCK_REPLICATES = 125
 _BLOCK_NUMBERS = 1 << 17
 
 
 @dataclass(frozen=True, eq=False)
 class Population:
-    """What samples of `size` are drawn from: `values` with `shares`, and a law above them for the rest.
+    """What samples of `size` are drawn from: `values`, each `expected` so often, and a law `beyond` them.
 
-    With such a law, `shares` has one more entry than `values`.
+    With such a law, the last entry of `expected` is its own.
     """
 
     size: int
     values: Floats
-    shares: Floats
+    expected: Floats
     beyond: PowerLaw | None = None
 
     @classmethod
     def observed(cls, sample: Histogram) -> "Population":
         """The sample itself."""
-        return cls(sample.total(), sample.values, sample.counts / sample.total())
+        return cls(sample.total(), sample.values, sample.counts.astype(float))
 
     @classmethod
     def fitted(cls, sample: Histogram, law: PowerLaw) -> "Population":
@@ -44,21 +46,28 @@ class Population:
         expected = np.r_[sample.counts[body], n_tail * law.pdf(common)]
         start = law.xmin + common.size
         if start > (law.xmax or math.inf):
-            return cls(size, values, expected / expected.sum())
-        expected = np.r_[expected, n_tail * law.sf(start - 1)]
-        if expected[-1] > MOST_SINGLE_DRAWS:
-            raise InputError(
-                f"the test is limited to tails of {MOST_SINGLE_DRAWS:,} distinct values; raise xmin"
-            )
-        return cls(size, values, expected / expected.sum(), replace(law, xmin=start))
+            return cls(size, values, expected)
+        rest = n_tail * law.sf(start - 1) if common.size else n_tail
+        if rest > MOST_SINGLE_DRAWS:
+            raise InputError(f"the test is limited to {MOST_SINGLE_DRAWS:,} distinct tail values; raise xmin")
+        return cls(size, values, np.r_[expected, rest], replace(law, xmin=start))
 
     def width(self) -> int:
         """About how many numbers one sample takes."""
-        return self.shares.size + (round(self.size * self.shares[-1]) if self.beyond else 0)
+        return self.expected.size + (round(self.expected[-1]) if self.beyond else 0)
 
-    def draw(self, samples: int, rng: "np.random.Generator") -> tuple[np.ndarray, Floats | None]:
+    def _counts(self, samples: int, rng: "np.random.Generator") -> NDArray[np.int64]:
+        cells = self.expected.size
+        if self.size > _DRAWS_PER_BINOMIAL * cells or not is_whole(self.expected):
+            return rng.multinomial(self.size, self.expected / self.expected.sum(), size=samples)
+        # With few observations for each value, it is quicker to draw them one by one.
+        urn = np.repeat(np.arange(cells), self.expected.astype(np.int64))
+        rows = rng.integers(urn.size, size=(samples, self.size))
+        return np.array([np.bincount(urn[row], minlength=cells) for row in rows])
+
+    def draw(self, samples: int, rng: "np.random.Generator") -> tuple[NDArray[np.int64], Floats | None]:
         """A row for each sample: the counts of `values`, and the larger draws, sorted and padded."""
-        counts = rng.multinomial(self.size, self.shares, size=samples)
+        counts = self._counts(samples, rng)
         if self.beyond is None:
             return counts, None
         wanted = counts[:, -1:]

@@ -6,8 +6,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from wordlaws.stats.distribution import Distribution
-from wordlaws.stats.histogram import LARGEST_VALUE, Floats
+from wordlaws.stats.distribution import LARGEST_DRAW, Distribution
+from wordlaws.stats.histogram import Floats
 
 _NEGLIGIBLE = 60.0
 """A fall in log density beyond which no mass is left."""
@@ -40,7 +40,7 @@ class CutoffPowerLaw(Distribution):
 
     @cached_property
     def _mode(self) -> float:
-        return min(max((1 - self.alpha) / self.rate, self.xmin), self._top, LARGEST_VALUE)
+        return min(max((1 - self.alpha) / self.rate, self.xmin), self._top, LARGEST_DRAW)
 
     def _log_height(self, x: Floats) -> Floats:
         return -self.alpha * np.log(x / self._mode) - self.rate * (x - self._mode)
@@ -50,14 +50,14 @@ class CutoffPowerLaw(Distribution):
         scaled_rate, room = self.rate * self._mode, math.log(limit) - math.log(self._mode)
         t = math.copysign(1 / (1 + abs(1 - self.alpha - scaled_rate) + math.sqrt(scaled_rate)), room)
         while abs(t) < abs(room):
-            if (1 - self.alpha) * t - scaled_rate * math.expm1(t) < -_NEGLIGIBLE:
+            if (1 - self.alpha) * t - scaled_rate * np.expm1(t) < -_NEGLIGIBLE:
                 return self._mode * math.exp(t)
             t += math.copysign(min(abs(t), 4), t)
         return limit
 
     @cached_property
     def _window(self) -> tuple[float, float]:
-        low, high = self._reach(self.xmin), self._reach(min(self._top, LARGEST_VALUE))
+        low, high = self._reach(self.xmin), self._reach(min(self._top, LARGEST_DRAW))
         return (float(math.floor(low)), float(math.ceil(high))) if self.discrete else (low, high)
 
     def _integrals(self, starts: Floats, ends: Floats) -> Floats:

@@ -11,16 +11,17 @@ from numpy.typing import ArrayLike
 
 from wordlaws.errors import InputError, check_count
 from wordlaws.parallel import Seed, generator
-from wordlaws.stats.histogram import LARGEST_VALUE, Floats
+from wordlaws.stats.histogram import Floats
 
 MOST_DRAWS = 10**9
+LARGEST_DRAW = 1e300
 
 
 def check_limits(xmin: float | None, xmax: float | None) -> None:
     """Refuse limits that are not positive, finite and in order."""
     for name, limit in (("xmin", xmin), ("xmax", xmax)):
-        if limit is not None and not (np.ndim(limit) == 0 and 0 < limit < math.inf):
-            raise InputError(f"{name} must be one positive, finite number, not {limit}")
+        if limit is not None and not (isinstance(limit, int | float | np.number) and 0 < limit < math.inf):
+            raise InputError(f"{name} must be one positive, finite number, not {limit!r}")
     if xmin is not None and xmax is not None and xmax < xmin:
         raise InputError(f"xmax ({xmax:g}) must be above xmin ({xmin:g})")
 
@@ -109,13 +110,14 @@ class Distribution(ABC):
 
     def _draw(self, size: int, rng: "np.random.Generator") -> Floats:
         """Invert `sf`: a table brackets each draw, and bisection or Newton's method closes in on it."""
-        top = min(self._top, LARGEST_VALUE)
+        top = min(self._top, LARGEST_DRAW)
         grid = np.geomspace(self.xmin, top, 1 << 14)
         grid = np.r_[self.xmin - 1, np.unique(np.floor(grid))] if self.discrete else grid
         levels = 1 - rng.random(size)
         cells = np.searchsorted(-self.sf(grid), -levels, side="right").clip(1, grid.size - 1)
         low, high = grid[cells - 1], grid[cells]
         draws, pending, guess = np.empty(size), np.arange(size), (low + high) / 2
+        newton_steps = 0 if self.discrete else 8  # more would only crawl through rounding errors
         while pending.size:
             guess = np.floor(guess) if self.discrete else guess
             closed = (guess <= low) | (guess >= high)
@@ -123,9 +125,10 @@ class Distribution(ABC):
             pending, low, high, guess = (each[~closed] for each in (pending, low, high, guess))
             excess = self.sf(guess) - levels[pending]
             low, high = np.where(excess >= 0, guess, low), np.where(excess >= 0, high, guess)
-            if self.discrete:
+            if not newton_steps:
                 guess = (low + high) / 2
             else:
+                newton_steps -= 1
                 found = np.abs(excess) <= 1e-13 * levels[pending]
                 newton = guess + excess / self.pdf(guess)
                 low, high = np.where(found, guess, low), np.where(found, guess, high)

@@ -87,8 +87,13 @@ class YuleSimon(_WholeNumbers):
     rho: float
 
     def _log_at_least(self, x: Floats) -> Floats:
-        """ln P(X ≥ x) without an xmax, up to a constant."""
-        return -log_gamma_ratio(x, self.rho)
+        """ln P(X ≥ x) without an xmax, which is ln B(x, rho) up to a constant."""
+        from scipy.special import digamma, gammaln
+
+        if self.rho < 1e-3:  # the two gamma functions would cancel
+            return -self.rho * digamma(x + self.rho / 2)
+        smaller = np.minimum(x, self.rho)
+        return gammaln(smaller) - log_gamma_ratio(np.maximum(x, self.rho), smaller)
 
     def _log_mass_from(self, x: Floats) -> Floats:
         mass = self._log_at_least(x)

@@ -13,7 +13,7 @@ Floats: TypeAlias = NDArray[np.float64]
 Numbers: TypeAlias = Iterable[float] | Mapping[Any, float]
 
 MOST_OBSERVATIONS = 2**53
-LARGEST_VALUE = 1e300
+SMALLEST_VALUE, LARGEST_VALUE = 1e-100, 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,8 +65,6 @@ def _check_extremes(smallest: float, largest: float, name: str) -> None:
         raise InputError(f"the {name} include an infinite number; remove it")
     if smallest < 0:
         raise InputError(f"the {name} include a negative number ({smallest:g}); remove it")
-    if largest > LARGEST_VALUE:
-        raise InputError(f"the {name} are limited to {LARGEST_VALUE:g}; use a larger unit")
 
 
 def _unpack(mapping: Mapping[Any, float]) -> tuple[Numbers, Numbers | None]:
@@ -100,8 +98,11 @@ def tally(values: Numbers, counts: Numbers | None = None) -> tuple[Histogram, in
         distinct, times = np.unique(column, return_counts=True)
     else:
         distinct, times = _merge(column, _column(counts, "counts"))
+    zeros = 0
     if distinct.size:
         _check_extremes(distinct[0], distinct[-1], "values")
         if distinct[0] == 0:
-            return Histogram(distinct[1:], times[1:]), int(times[0])
-    return Histogram(distinct, times), 0
+            distinct, times, zeros = distinct[1:], times[1:], int(times[0])
+    if distinct.size and (distinct[0] < SMALLEST_VALUE or distinct[-1] > LARGEST_VALUE):
+        raise InputError(f"positive values must lie between {SMALLEST_VALUE:g} and {LARGEST_VALUE:g}")
+    return Histogram(distinct, times), zeros

@@ -119,7 +119,10 @@ class Search:
             return StretchedExponential(beta, _square(hazard) / math.expm1(beta * typical), **self.support)
 
         bend = min(0.5, math.sqrt(100 * self.sd_log / typical))  # the rate must not underflow at the start
-        return self._settled(self._best(family, [1.0, bend]), self._straight)
+        found = self._best(family, [1.0, bend])
+        if found.parameters()["rate"] < 1e-290:
+            return Fitted(found, "the smallest rate that a float holds")
+        return self._settled(found, self._straight)
 
     def cutoff(self) -> Fitted:
         mean, geometric_mean = self.law.xmin + self.mean_excess, self.law.xmin * math.exp(self.mean_log)
@@ -156,15 +159,23 @@ class Search:
 
     def _mixture(self, angle: float, slope: float, log_rate: float) -> ZetaGeometric:
         p = max(-math.expm1(-math.exp(log_rate)), 1e-300)
-        return ZetaGeometric(math.sin(angle) ** 2, 1 + slope / self.sd_log, p, **self.support)
+        spike = 100 * (self.law.xmax or self.law.xmin)  # a steeper law is no different
+        alpha = min(max(1 + math.sinh(slope) / self.sd_log, -spike), spike)
+        return ZetaGeometric(math.sin(angle) ** 2, alpha, p, **self.support)
 
     def _mixture_starts(self) -> list[list[float]]:
         """The best points of a grid, one for each of the highest peaks: the likelihood has several."""
         weights = np.array([0.003, 0.03, 0.2, 0.5, 0.8, 0.93, 0.98, 0.997])[:, None, None]
         slope = (self.law.alpha - 1) * self.sd_log
         slopes = slope * np.array([0.3, 0.6, 0.85, 0.95, 1, 1.05, 1.15, 1.5, 3])
+        steep = np.geomspace(6, 6 + 10 * self.law.xmin * self.sd_log, 5)  # up to a spike at xmin
+        slopes = np.r_[slopes, steep]
         if self.law.xmax is not None:
-            slopes = np.r_[slopes, slope + np.array([-4, -2, -1, -0.3, 0.3, 1, 3])]
+            slopes = np.r_[
+                slopes,
+                slope + np.array([-4, -2, -1, -0.3, 0.3, 1, 3]),
+                -steep * self.law.xmax / self.law.xmin,
+            ]
         log_rates = np.linspace(2, -math.log(self.values[-1] - self.law.xmin + 1) - 1, 16)
         zetas = np.array(
             [PowerLaw(1 + each / self.sd_log, **self.support).logpdf_within(self.values) for each in slopes]
@@ -176,7 +187,7 @@ class Search:
             grid = np.log(heavy + (1 - weights) * light) @ self.shares
             row, column = np.unravel_index(grid.argmax(), grid.shape)
             heights.append(grid.max())
-            points.append([math.asin(math.sqrt(weights[row, 0, 0])), slopes[column], log_rate])
+            points.append([math.asin(math.sqrt(weights[row, 0, 0])), math.asinh(slopes[column]), log_rate])
         padded = [-math.inf, *heights, -math.inf]
         peaks = [index for index, height in enumerate(heights) if height == max(padded[index : index + 3])]
         return [points[index] for index in sorted(peaks, key=lambda index: -heights[index])[:3]]
@@ -192,7 +203,8 @@ class Search:
         if fitted.boundary:
             return fitted
         _, alpha, p = found.parameters().values()
-        if max(p, float(PowerLaw(alpha, **self.support).pdf(self.law.xmin))) > 1 - 1e-6:
-            return Fitted(found, "one part is all at xmin")
+        at_ends = PowerLaw(alpha, **self.support).pdf([self.law.xmin, self.law.xmax or math.inf])
+        if max(p, *at_ends) > 1 - 1e-6:
+            return Fitted(found, "one part is a single value")
         flat = self.law.xmax is not None and p * (self.law.xmax - self.law.xmin) < 1e-5
         return Fitted(found, "one part is uniform" if flat else None)

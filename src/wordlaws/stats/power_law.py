@@ -8,8 +8,8 @@ import numpy as np
 
 from wordlaws.errors import InputError
 from wordlaws.stats import scan
-from wordlaws.stats.distribution import Distribution
-from wordlaws.stats.histogram import LARGEST_VALUE, Floats
+from wordlaws.stats.distribution import LARGEST_DRAW, Distribution
+from wordlaws.stats.histogram import Floats
 
 
 def check_exponent(alpha: float, xmax: float | None) -> None:
@@ -60,7 +60,7 @@ class PowerLaw(Distribution):
         else:
             densest = self.xmin if growth < 0 else top
             draws = densest * np.exp(np.log(1 + uniforms * math.expm1(-abs(growth) * span)) / growth)
-        return draws.clip(self.xmin, min(self._top, LARGEST_VALUE))
+        return draws.clip(self.xmin, min(self._top, LARGEST_DRAW))
 
     def _cell_area(self, x: Floats) -> Floats:
         """The integral of t^-alpha from x to x + 1, over x^-alpha."""

@@ -54,31 +54,33 @@ class Lognormal(Rounded):
     sigma: float
 
     @property
-    def _z_at_xmin(self) -> float:
-        return (math.log(self.xmin) - self.mu) / self.sigma
+    def _centre(self) -> float:
+        return self.mu - math.log(self.xmin)
 
     def _log_height(self, t: Floats) -> Floats:
-        # Relative to the height at xmin, which is astronomically small when the shape nears a power law.
-        steps = t / self.sigma
-        return -steps * (self._z_at_xmin + steps / 2)
+        # Relative to the highest point in range, which lies far out when the shape nears a power law.
+        highest = min(max(self._centre, 0), math.log(self._top / self.xmin))
+        steps = (t - highest) / self.sigma
+        return -steps * ((highest - self._centre) / self.sigma + steps / 2)
 
     def _log_mass(self, t: Floats, width: Floats) -> Floats:
-        from scipy.special import erfcx, log_ndtr
+        from scipy.special import erfcx, ndtr
 
         def log_mills_ratio(z: Floats) -> Floats:
-            ratio = np.log(erfcx(z / math.sqrt(2)) * math.sqrt(math.pi / 2))
-            left = z < -20
-            if left.any():
-                ratio[left] = log_ndtr(-z[left]) + (z[left] ** 2 + math.log(2 * math.pi)) / 2
-            return ratio
+            return np.log(erfcx(z / math.sqrt(2)) * math.sqrt(math.pi / 2))
 
-        z, steps = self._z_at_xmin + t / self.sigma, width / self.sigma
+        z, steps = (t - self._centre) / self.sigma, width / self.sigma
         # An interval left of the mode is mirrored, so that the mass is always a difference of small tails.
         mirrored = z + steps / 2 < 0
         inner, z = np.where(mirrored, t + width, t), np.where(mirrored, -z - steps, z)
         mills = log_mills_ratio(z)
         fall = steps * (z + steps / 2) + mills - log_mills_ratio(z + steps)
         mass = self._log_height(inner) + math.log(self.sigma) + mills + log_one_minus_exp(fall)
+        wide = z < -1  # such an interval holds the mode and most of the mass
+        if wide.any():
+            share = ndtr(z[wide] + steps[wide]) - ndtr(z[wide])
+            at_mode = self._log_height(np.array([self._centre]))
+            mass[wide] = at_mode + np.log(share * self.sigma * math.sqrt(2 * math.pi))
         flat = steps * (np.abs(z) + 1) < 1e-5
         if flat.any():
             mass[flat] = self._log_height(t[flat] + width[flat] / 2) + np.log(width[flat])

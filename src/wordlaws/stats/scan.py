@@ -12,6 +12,8 @@ from wordlaws.jit import inline_kernel, kernel
 from wordlaws.stats.histogram import Floats
 
 SMALLEST_TAIL = 10
+NARROWEST_TAIL = 1e-10
+"""Values that differ by a smaller share have logarithms that differ mostly by rounding."""
 PROBES = 8
 # Bernoulli numbers over factorials, B(2k)/(2k)!, for the Euler-Maclaurin formula.
 BERNOULLI = (1 / 12, -1 / 720, 1 / 30240, -1 / 1209600, 1 / 47900160)
@@ -104,10 +106,11 @@ def fit_alpha(mean_log: float, low: float, high: float, span: float, discrete: b
             below = alpha
         else:
             above = alpha
+        slope_error = 1.0
         if step != 0 and -math.inf < (excess - previous) / step < 0:
-            slope = (excess - previous) / step
+            slope, slope_error = (excess - previous) / step, abs(step) * scale
         step, previous = -excess / slope, excess
-        if abs(step) * scale < 1e-10:
+        if abs(step) * scale * (slope_error + abs(step) * scale) < 1e-12:
             return alpha + step
         reach = 2 * (abs(alpha) + 1 / scale)
         if abs(step) > reach:
@@ -118,7 +121,23 @@ def fit_alpha(mean_log: float, low: float, high: float, span: float, discrete: b
     return alpha
 
 
-@kernel
+@inline_kernel
+def _least_gap(
+    mean_log: float, low: float, x: float, log_ratio: float, share: float, discrete: bool
+) -> float:
+    """A cheap lower bound on the gap at x of a law without xmax, when `share` of the tail is x or more.
+
+    A discrete law is near the continuous one that starts half a step lower: well within (alpha/low)².
+    """
+    if not discrete:
+        return abs(math.exp(-log_ratio / mean_log) - share) - 1e-12
+    inverse = 1 / low
+    rate = 1 / (mean_log + inverse / 2)
+    error = (rate + 1) * inverse
+    return abs(math.exp(-rate * (log_ratio + inverse / 2 - 0.5 / x)) - share) - error * error - 1e-12
+
+
+@inline_kernel
 def _distance(
     values: Floats,
     logs: Floats,
@@ -239,8 +258,15 @@ def fit_samples(
                 low = values[first] if xmin == 0 else xmin
                 log_low = logs[first] if low == values[first] else math.log(low)
                 mean_log = log_sums[first] / at_least[first] + (logs[first] - log_low)
-                if not 0 < mean_log < log_high - log_low:  # values too close for their logarithms to differ
+                if logs[end - 1] - logs[first] < NARROWEST_TAIL or mean_log >= log_high - log_low:
                     continue
+                if high == math.inf and witness > first:
+                    share = at_least[witness] / at_least[first]
+                    if (
+                        _least_gap(mean_log, low, values[witness], logs[witness] - log_low, share, discrete)
+                        > best
+                    ):
+                        continue
                 alpha = fit_alpha(mean_log, low, high, log_high - log_low, discrete)
                 distance, witness = _distance(
                     values, logs, at_least, first, end - 1, low, log_low, high, log_high,

@@ -15,7 +15,7 @@ def _stirling_rest(x: Floats) -> Floats:
     return inverse * (1 / 12 - inverse**2 / 360)
 
 
-def log_gamma_ratio(x: Floats, step: Floats | float) -> Floats:
+def log_gamma_ratio(x: Floats, step: Floats) -> Floats:
     """ln Γ(x + step) - ln Γ(x). For large x, Stirling's series avoids subtracting nearly equal numbers."""
     from scipy.special import gammaln
 
