@@ -15,7 +15,7 @@ _RESPELLED = {"’": "'", "\u2010": "-", "\u2011": "-"} | {
     ligature: unicodedata.normalize("NFKC", ligature) for ligature in "ﬀﬁﬂﬃﬄﬅﬆĲĳ"
 }
 _CHANGED = regex.compile(f"(?V1)[{_REMOVED}{''.join(_RESPELLED)}]")
-_UNSTABLE = regex.compile(rf"{_CHANGED.pattern}|\P{{NFC_QC=Y}}|\P{{ccc=0}}")
+_UNSTABLE = regex.compile(r"\P{NFC_QC=Y}|\P{ccc=0}")
 _KIND_PATTERNS = {
     rule.LETTER: r"\p{L}",
     rule.DIGIT: r"\p{N}",
@@ -33,7 +33,7 @@ _KIND_PATTERNS = {
 _KIND = regex.compile("|".join(f"({pattern})" for pattern in _KIND_PATTERNS.values()))
 _KIND_OF_GROUP = [0, *_KIND_PATTERNS]
 
-_NEEDS_NORMALISING, _UNSEEN = 64, 128
+_MAY_COMPOSE, _IS_CHANGED, _UNSEEN = 32, 64, 128
 _kinds = np.full(0x110000, _UNSEEN, np.uint8)
 
 # A few French words only look like an elision.
@@ -79,7 +79,8 @@ def _look_up(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     for code in np.flatnonzero(np.bincount(codes[kinds == _UNSEEN])).tolist():
         match = _KIND.match(chr(code))
         assert match and match.lastindex
-        _kinds[code] = _KIND_OF_GROUP[match.lastindex] | _NEEDS_NORMALISING * bool(_UNSTABLE.match(chr(code)))
+        flags = _IS_CHANGED * bool(_CHANGED.match(match[0])) | _MAY_COMPOSE * bool(_UNSTABLE.match(match[0]))
+        _kinds[code] = _KIND_OF_GROUP[match.lastindex] | flags
     return _kinds.take(codes)
 
 
@@ -103,8 +104,11 @@ def classify(string: str) -> Characters:
     string = string.replace("’", "'")
     codes = code_points(string + " ")
     kinds = _look_up(codes)
-    if kinds.max() >= _NEEDS_NORMALISING:
-        string = normalise(string)
-        codes = code_points(string + " ")
-        kinds = _look_up(codes) & np.uint8(_NEEDS_NORMALISING - 1)
+    most = kinds.max()
+    if most >= _MAY_COMPOSE:
+        normal = normalise(string) if most >= _IS_CHANGED else unicodedata.normalize("NFC", string)
+        if normal != string:
+            string, codes = normal, code_points(normal + " ")
+            kinds = _look_up(codes)
+        kinds &= np.uint8(_MAY_COMPOSE - 1)
     return Characters(string, codes, kinds)

@@ -12,6 +12,7 @@ from wordlaws.text.words import WordSplitter, has_prefix
 
 # A syllable or an ideograph says as much as several letters of an alphabet.
 _LEAST_SHARE_OF_LETTERS = 0.25
+_NOTABLE_SHARE_OF_HANJA = 0.05
 
 
 def offered_schemes(splitter: WordSplitter) -> tuple[Scheme, ...]:
@@ -30,6 +31,9 @@ def recorded(origin: Origin, splitter: WordSplitter, census: ScriptCensus) -> Or
     offered = offered_schemes(splitter)
     scheme = splitter.korean_scheme() if KIWI in used else origin.options.scheme or next(iter(offered), None)
     notes = [*origin.notes, *_notes(origin, splitter, used[0] if leads else None)]
+    only_kiwi = used == [KIWI] and scheme == "content"
+    if only_kiwi and census.letters["Han"] > _NOTABLE_SHARE_OF_HANJA * letters(KIWI):
+        notes.append("The content scheme leaves out words written in Hanja; the other schemes count them.")
     origin = replace(
         origin,
         language=origin.language or (used[0].languages[0] if leads else None),

@@ -56,7 +56,7 @@ def _naming(name: str) -> Iterator[None]:
     try:
         yield
     except (InputError, MissingExtra) as error:
-        if not str(error).startswith(name):
+        if name not in str(error):
             error.args = (f"{name}: {error}",)
         raise
 

@@ -1,15 +1,17 @@
 """Words and marks: by the word rule, with analysers for the scripts that need them."""
 
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordlaws.text.analysers.analyser import Segmenter
 from wordlaws.text.analysers.choice import Choice
 from wordlaws.text.analysers.korean import korean_tokens
-from wordlaws.text.analysers.korean_lines import with_whole_words
-from wordlaws.text.analysers.unspaced import Segmented, segmented, without_wraps
+from wordlaws.text.analysers.korean_lines import respaced, with_whole_words
+from wordlaws.text.analysers.unspaced import segmented, without_wraps
 from wordlaws.text.characters import Characters, classify, split_elisions
 from wordlaws.text.options import Scheme, TextOptions
 from wordlaws.text.scan_kernels import DIGIT, SPACE, SPACED_WORD
@@ -17,6 +19,7 @@ from wordlaws.text.scanner import Scanned, Scanner
 from wordlaws.text.schemes import BIT_OF_SCHEME, CHOSEN, CONTENT, EVERY_SCHEME, OPENS_WORD
 from wordlaws.text.scripts import UNSUPPORTED, ScriptCensus, in_scripts, letters_needing_analysis
 from wordlaws.text.splitters import Batch, Numbering
+from wordlaws.text.text import count_ids
 from wordlaws.text.wrapping import unfinished_tail
 
 
@@ -41,6 +44,7 @@ class WordSplitter:
         self._workers = workers
         self._scanner = Scanner()
         self._respellings = Numbering()
+        self._tag_of_form = np.zeros(0, np.uint8)
 
     def batches(self, blocks: Iterable[str]) -> Iterator[Batch]:
         remaining = iter(blocks)
@@ -78,43 +82,50 @@ class WordSplitter:
 
     def _analysed(self, characters: Characters, segmenters: list[Segmenter], korean: bool) -> Batch:
         if korean:
-            # The old vowel ㆍ is a letter to Unicode, but modern Korean writes it for a middle dot.
-            characters = with_whole_words(classify(characters.string.replace("ㆍ", "·")), self._workers)
+            characters = with_whole_words(respaced(characters), self._workers)
         if segmenters:
             characters = without_wraps(characters, segmenters)
         cut = segmented(characters, segmenters, self.tag_numbers, with_lemmas=self._options.lemmas)
         batch, scanned = self._scan(cut.characters)
-        is_word = cut.characters.kinds[scanned.starts] <= DIGIT
-        bits = np.full(len(is_word), EVERY_SCHEME | OPENS_WORD, np.uint8)
-        bits[is_word & cut.is_function[scanned.starts]] ^= CONTENT
-        batch = self._with_lemmas(replace(batch, tags=cut.tags[scanned.starts], bits=bits), cut, scanned)
-        is_segmented = np.zeros(len(is_word), np.bool_)
-        if segmenters:
-            scripts = [script for each in segmenters for script in each.scripts]
-            is_segmented = in_scripts(cut.characters, scripts)[scanned.starts]
-            batch.breaks[is_word & (is_segmented | np.roll(is_segmented, 1))] |= SPACED_WORD
+        offsets = cut.offsets.take(scanned.starts)
+        is_word, is_segmented = characters.kinds.take(offsets) <= DIGIT, cut.letters.take(offsets)
+        near_segmented = is_segmented | np.roll(is_segmented, 1) | np.roll(is_segmented, -1)
+        breaks = batch.breaks | (is_word & near_segmented) * np.uint8(SPACED_WORD)
+        tags, is_function = cut.tags.take(offsets), np.zeros(len(offsets), np.bool_)
+        for segmenter in segmenters:
+            if segmenter.tag_of:
+                tags = self._tags_by_spelling(batch.ids, segmenter.tag_of)
+            if pattern := segmenter.function_tags:
+                is_function = np.array([bool(re.match(pattern, tag)) for tag in self.tag_numbers]).take(tags)
+        bits = np.uint8(EVERY_SCHEME | OPENS_WORD) - (is_word & is_function) * np.uint8(CONTENT)
+        batch = self._with_lemmas(replace(batch, breaks=breaks, tags=tags, bits=bits), offsets, cut.lemmas)
         scheme = self._options.scheme or "morphemes"
         if korean and len(is_word):
             batch, source = self._in_korean(batch, cut.characters, scanned, is_segmented)
             is_word, scheme = is_word[source], self.korean_scheme()
         return self._chosen(batch, is_word, scheme)
 
-    def _respelled(self, spellings: Iterable[str]) -> tuple[np.ndarray, list[str]]:
+    def _tags_by_spelling(self, ids: NDArray[np.int32], tag_of: Callable[[str], str]) -> NDArray[np.uint8]:
+        forms = self._scanner.forms
+        self._tag_of_form = np.pad(self._tag_of_form, (0, len(forms) - len(self._tag_of_form)))
+        untagged = np.flatnonzero((count_ids(ids, len(forms)) > 0) & (self._tag_of_form == 0)).tolist()
+        self._tag_of_form[untagged] = [self.tag_numbers[tag_of(forms[form])] for form in untagged]
+        return self._tag_of_form.take(ids)
+
+    def _respelled(self, spellings: Iterable[str]) -> tuple[NDArray[np.int32], list[str]]:
         numbers, new = self._respellings.number(spellings)
         return ~numbers, new
 
-    def _with_lemmas(self, batch: Batch, cut: Segmented, scanned: Scanned) -> Batch:
-        if not cut.lemmas:
+    def _with_lemmas(self, batch: Batch, offsets: NDArray[np.int32], lemmas: dict[int, str]) -> Batch:
+        if not lemmas:
             return batch
-        has_lemma = np.isin(scanned.starts, list(cut.lemmas))
-        batch.ids[has_lemma], new = self._respelled(
-            map(cut.lemmas.__getitem__, scanned.starts[has_lemma].tolist())
-        )
+        has_lemma = np.isin(offsets, list(lemmas))
+        batch.ids[has_lemma], new = self._respelled(map(lemmas.__getitem__, offsets[has_lemma].tolist()))
         return replace(batch, new_respellings=new)
 
     def _in_korean(
-        self, batch: Batch, characters: Characters, scanned: Scanned, is_segmented: np.ndarray
-    ) -> tuple[Batch, np.ndarray]:
+        self, batch: Batch, characters: Characters, scanned: Scanned, is_segmented: NDArray[np.bool_]
+    ) -> tuple[Batch, NDArray[np.int64]]:
         """The tokens of all Korean schemes, and for each the token of `batch` that it comes from."""
         assert batch.tags is not None and batch.bits is not None
         found = korean_tokens(
@@ -135,7 +146,7 @@ class WordSplitter:
         )
         return expanded, source
 
-    def _chosen(self, batch: Batch, is_word: np.ndarray, scheme: Scheme) -> Batch:
+    def _chosen(self, batch: Batch, is_word: NDArray[np.bool_], scheme: Scheme) -> Batch:
         assert batch.tags is not None and batch.bits is not None
         if self._options.tags:
             wanted = np.array([has_prefix(name, self._options.tags) for name in self.tag_numbers])

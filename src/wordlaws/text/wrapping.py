@@ -9,7 +9,7 @@ import regex
 from numpy.typing import NDArray
 
 from wordlaws.text.characters import Characters
-from wordlaws.text.scan_kernels import COMBINING, SPACE
+from wordlaws.text.scan_kernels import COMBINING, PAGE_END, SPACE
 
 # Sudachi refuses 49,150 bytes, or 65,536 once it has spelled out the likes of ㍿. Kiwi slows with length.
 LONGEST_PIECE = 1500
@@ -32,9 +32,9 @@ class LineEnds:
 
 
 def line_ends(characters: Characters) -> LineEnds:
-    """The line ends with text on both sides, and no blank line, new page or ideographic indent."""
+    """The line ends with text on both sides, and no blank line or ideographic indent."""
     codes, kinds = characters.codes, characters.kinds
-    blanks = np.flatnonzero((codes <= ord(" ")) & (codes != ord("\f")))
+    blanks = np.flatnonzero(codes <= ord(" "))
     opens_gap = np.diff(blanks, prepend=-2) != 1
     is_feed = codes[blanks] == _LINE_FEED
     starts, stops = blanks[opens_gap], blanks[np.roll(opens_gap, -1)] + 1
@@ -42,18 +42,23 @@ def line_ends(characters: Characters) -> LineEnds:
     starts, stops = starts[gap_of_feed], stops[gap_of_feed]
     ends = LineEnds(starts, stops, np.diff(blanks[is_feed], prepend=-1))
     ends = ends.where((np.bincount(gap_of_feed)[gap_of_feed] == 1) & (starts > 0) & (stops < len(codes)))
-    before, after = ends.starts - 1, ends.stops
-    return ends.where((codes[before] != ord("\f")) & (codes[after] != ord("\f")) & (kinds[after] != SPACE))
+    return ends.where(kinds[ends.stops] != SPACE)
 
 
 def rejoined(characters: Characters, ends: LineEnds) -> Characters:
-    """The block without these line ends."""
+    """The block without these line ends. A page that ended at one ends with that run of letters."""
     if not len(ends.starts):
         return characters
     steps = np.zeros(len(characters.codes), np.int8)
     steps[ends.starts], steps[ends.stops] = 1, -1
     keep = np.cumsum(steps, dtype=np.int8) == 0
-    return Characters.of(characters.codes[keep], characters.kinds[keep])
+    codes, kinds = characters.codes[keep], characters.kinds[keep]
+    page_ends = np.flatnonzero(~keep & (characters.kinds == PAGE_END))
+    if len(page_ends):
+        gaps = np.flatnonzero(kinds > COMBINING)
+        moved = gaps[np.searchsorted(gaps, np.cumsum(keep)[page_ends])]
+        codes, kinds = np.insert(codes, moved, ord("\f")), np.insert(kinds, moved, PAGE_END)
+    return Characters.of(codes, kinds)
 
 
 def unfinished_tail(block: str) -> int:

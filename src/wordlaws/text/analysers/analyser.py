@@ -38,7 +38,7 @@ class Segments:
     """The stretches, spaces and marks included, into which a segmenter cut some pieces, end to end."""
 
     lengths: NDArray[np.int64]
-    tags: NDArray[np.uint8]
+    tags: NDArray[np.uint8] | None = None
     lemmas: Sequence[str] | None = None
 
 
@@ -48,17 +48,17 @@ class Segmenter(Analyser):
 
     Attributes:
         segment: Takes the pieces, the document's numbering of tags, and whether lemmas are wanted.
+        tag_of: Gives a spelling's tag, if tags take no account of context and so are not among the segments.
         longest_word: A longer run of letters is taken for a clause.
+        mixes_scripts: Whether its dictionary has words such as T恤, which run on into another script.
         function_tags: A pattern for the start of the tags that the `content` scheme leaves out.
     """
 
     segment: Callable[[list[str], Numbering, bool], Segments]
+    tag_of: Callable[[str], str] | None = None
     longest_word: int
+    mixes_scripts: bool = False
     function_tags: str | None = None
-
-
-def lengths_of(strings: Sequence[str]) -> NDArray[np.int64]:
-    return np.fromiter(map(len, strings), np.int64, len(strings))
 
 
 def once_per_process(load: Callable[[], T]) -> Callable[[], T]:

@@ -1,21 +1,31 @@
 """Chinese, through jieba."""
 
+from functools import cache
+from typing import Any
+
 import numpy as np
 
 from wordlaws.extras import require
-from wordlaws.text.analysers.analyser import Segmenter, Segments, lengths_of
+from wordlaws.text.analysers.analyser import Segmenter, Segments
 from wordlaws.text.splitters import Numbering
 
 
+@cache
+def _jieba() -> Any:
+    return require("rjieba", extra="chinese", purpose="Chinese text")
+
+
 def _segment(pieces: list[str], tags: Numbering, with_lemmas: bool) -> Segments:
-    rjieba = require("rjieba", extra="chinese", purpose="Chinese text")
-    words: list[str] = []
+    cut = _jieba().cut
+    lengths: list[int] = []
     for piece in pieces:
-        words += rjieba.cut(piece)
-    # jieba's tags take no account of context and cost more than its cuts, so each spelling is tagged once.
-    ids, spellings = Numbering().number(words)
-    tag_of_spelling = np.array([tags[rjieba.tag(spelling)[-1][1]] for spelling in spellings], np.uint8)
-    return Segments(lengths_of(spellings)[ids], tag_of_spelling[ids])
+        lengths += map(len, cut(piece))
+    return Segments(np.fromiter(lengths, np.int64, len(lengths)))
+
+
+def _tag_of(spelling: str) -> str:
+    # jieba tags a word by its spelling alone, and that costs more than finding it.
+    return str(_jieba().tag(spelling)[-1][1])
 
 
 JIEBA = Segmenter(
@@ -24,7 +34,9 @@ JIEBA = Segmenter(
     scripts=("Han", "Kana"),
     schemes=("morphemes", "content"),
     segment=_segment,
+    tag_of=_tag_of,
     longest_word=4,
+    mixes_scripts=True,
     # Conjunctions, interjections, affixes, numerals, onomatopoeia, prepositions, classifiers and particles.
     function_tags="[chkmopquy]|e$",
 )

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import regex
+
 from wordlaws.errors import InputError
 from wordlaws.text.analysers.analyser import Analyser, Segmenter
 from wordlaws.text.analysers.chinese import JIEBA
@@ -15,6 +17,8 @@ _LARGE_SHARE, _SMALL_SHARE, _MANY_LETTERS = 1 / 3, 0.05, 100
 _LEAST_KANA_SHARE = 0.05
 _MOST_HANJA_PER_HANGUL = 4
 _LONGEST_HANJA_WORD = 12
+# Korean has no kana, and no full-width punctuation.
+_FOREIGN_CLAUSE = regex.compile(r"\p{Han}{2}[。，！？]|\p{Hiragana}\p{Han}|[\p{Hiragana}\p{Katakana}ー]{5}")
 
 
 def analyser_of(language: str | None) -> Analyser | None:
@@ -47,7 +51,7 @@ class Choice:
                     "analyser for it; segment the text yourself and split at whitespace, or give a pattern"
                 )
         if KIWI not in self.used and letters["Hangul"]:
-            is_korean = _is_substantial(letters["Hangul"], total)
+            is_korean = _is_substantial(letters["Hangul"] + letters["Han"] * self._han_is_hanja(), total)
             if self._asked_for is KIWI or (is_korean and self._language is None):
                 self.used.append(KIWI)
             self.passed_over_korean |= is_korean and KIWI not in self.used
@@ -56,6 +60,12 @@ class Choice:
         ]
         self.used += [each for each in segmenters if each not in self.used]
         return segmenters, KIWI in self.used
+
+    def _han_is_hanja(self) -> bool:
+        """Whether there is enough Hangul for the Han letters to be Korean words, which are spaced."""
+        return (
+            self._letters["Han"] + self._letters["Kana"] <= _MOST_HANJA_PER_HANGUL * self._letters["Hangul"]
+        )
 
     def _for_han(self) -> Segmenter:
         if self._asked_for is JIEBA:
@@ -70,10 +80,7 @@ class Choice:
             return False
         if segmenter is self._asked_for or segmenter in self.used:
             return True
-        is_hanja = (
-            segmenter is JIEBA and self._letters["Han"] <= _MOST_HANJA_PER_HANGUL * self._letters["Hangul"]
-        )
-        if not is_hanja and _is_substantial(own, total):
-            return True
-        longest_word = _LONGEST_HANJA_WORD if is_hanja else segmenter.longest_word
-        return longest_run(in_scripts(block, segmenter.scripts)) > longest_word
+        run = longest_run(in_scripts(block, segmenter.scripts))
+        if "Han" in segmenter.scripts and self._han_is_hanja():
+            return run > _LONGEST_HANJA_WORD or _FOREIGN_CLAUSE.search(block.string) is not None
+        return run > segmenter.longest_word or _is_substantial(own, total)

@@ -3,15 +3,15 @@
 import numpy as np
 
 from wordlaws.extras import require
-from wordlaws.text.analysers.analyser import Segmenter, Segments, lengths_of
+from wordlaws.text.analysers.analyser import Segmenter, Segments
 from wordlaws.text.splitters import Numbering
 
 
 def _segment(pieces: list[str], tags: Numbering, with_lemmas: bool) -> Segments:
     breakers = require("icu4py.breakers", extra="thai", purpose="Thai, Lao, Khmer or Burmese text")
     # ICU picks its dictionary by script, whatever the locale, and takes any length.
-    words = list(breakers.WordBreaker("".join(pieces), "th"))
-    return Segments(lengths_of(words), np.zeros(len(words), np.uint8))
+    words = breakers.WordBreaker("".join(pieces), "th")
+    return Segments(np.fromiter(map(len, words), np.int64))
 
 
 ICU = tuple(

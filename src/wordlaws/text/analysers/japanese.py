@@ -45,5 +45,6 @@ SUDACHI = Segmenter(
     schemes=("morphemes", "content"),
     segment=_segment,
     longest_word=4,
+    mixes_scripts=True,
     function_tags="助詞|助動詞|接続詞|感動詞|接頭辞|接尾辞|記号|補助記号|名詞-数詞",
 )

@@ -19,9 +19,6 @@ from wordlaws.text.scripts import in_scripts
 from wordlaws.text.splitters import Numbering
 from wordlaws.text.wrapping import piece_edges, pieces_between
 
-Token = tuple[str, str, int]
-"""A spelling, its tag and its scheme bits."""
-
 _CONTENT_TAG = re.compile(r"N|V(?!C)|M|XR|SL")
 
 
@@ -29,7 +26,7 @@ _CONTENT_TAG = re.compile(r"N|V(?!C)|M|XR|SL")
 class KoreanTokens:
     """The tokens of every scheme. Those of one word are together, and the first has `OPENS_WORD`."""
 
-    spellings: tuple[str, ...]
+    spellings: list[str]
     tags: NDArray[np.uint8]
     bits: NDArray[np.uint8]
 
@@ -39,22 +36,22 @@ def _content_bit(tag: str) -> int:
     return CONTENT if _CONTENT_TAG.match(tag) else 0
 
 
-def _word_tokens(piece: str, start: int, end: int, morphemes: list[Any], with_lemmas: bool) -> list[Token]:
-    """The whole word, the word without its trailing particles, and its morphemes."""
+def _word_tokens(piece: str, start: int, end: int, morphemes: list[Any], with_lemmas: bool) -> list[Any]:
+    """The spelling, tag and bits of the word, of it without trailing particles, and of each morpheme."""
     word = piece[start:end]
     stem_count = len(morphemes)
     while stem_count and morphemes[stem_count - 1].tag[0] == "J":
         stem_count -= 1
     word_tag = morphemes[0].tag
     if stem_count == len(morphemes):
-        tokens = [(word, word_tag, OPENS_WORD | EOJEOL | PARTICLES)]
+        tokens = [word, word_tag, OPENS_WORD | EOJEOL | PARTICLES]
     else:
-        tokens = [(word, word_tag, OPENS_WORD | EOJEOL)]
+        tokens = [word, word_tag, OPENS_WORD | EOJEOL]
         if stem_count:
             last, particle = morphemes[stem_count - 1], morphemes[stem_count]
             is_contracted = particle.start < last.end  # as 난 is of 나 and ㄴ
             stem = piece[start : last.start] + last.form if is_contracted else piece[start : particle.start]
-            tokens.append((stem or last.form, word_tag, PARTICLES))
+            tokens += stem or last.form, word_tag, PARTICLES
     for index, morpheme in enumerate(morphemes):
         tag = morpheme.tag
         if morpheme.start < start or morpheme.end > end:  # a name with a mark in it, such as 3·1운동
@@ -62,7 +59,7 @@ def _word_tokens(piece: str, start: int, end: int, morphemes: list[Any], with_le
         else:
             spelling = morpheme.lemma if with_lemmas else morpheme.form
         if spelling.isalnum() or has_letter_or_digit(spelling):
-            tokens.append((spelling, tag, MORPHEMES | _content_bit(tag) | PARTICLES * (index >= stem_count)))
+            tokens += spelling, tag, MORPHEMES | _content_bit(tag) | PARTICLES * (index >= stem_count)
     return tokens
 
 
@@ -101,7 +98,8 @@ def korean_tokens(
     is_korean = iter((hangul_before[scanned.ends] > hangul_before[scanned.starts]).tolist())
     is_word = iter((kinds[scanned.starts] <= DIGIT).tolist())
 
-    tokens: list[Token] = []
+    # One flat list of triples, as a tuple for each would keep the garbage collector busy.
+    tokens: list[Any] = []
     with progress.task("Analysing Korean", len(pieces)) as advance:
         for number, (morphemes, _) in enumerate(analyses(pieces, workers)):
             piece, own = pieces[number], slice(first_tokens[number], first_tokens[number + 1])
@@ -112,7 +110,7 @@ def korean_tokens(
                 else:
                     tag = inside[0].tag if inside else ""
                     bits = EVERY_SCHEME & ~CONTENT | _content_bit(tag) if word else EVERY_SCHEME
-                    tokens.append((piece[start:end], tag, OPENS_WORD | bits))
+                    tokens += piece[start:end], tag, OPENS_WORD | bits
             advance(1)
-    spellings, tags, all_bits = zip(*tokens, strict=True)
+    spellings, tags, all_bits = tokens[::3], tokens[1::3], tokens[2::3]
     return KoreanTokens(spellings, tag_numbers.number(tags)[0].astype(np.uint8), np.array(all_bits, np.uint8))

@@ -1,6 +1,5 @@
 """Scripts without spaces: a segmenter says where words part, and the word rule does the rest."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import compress
@@ -25,14 +24,16 @@ class Segmented:
 
     Attributes:
         characters: The block.
-        tags: For each character, the tag of the word that starts there.
-        is_function: For each character, whether a function word starts there.
-        lemmas: The dictionary form of the word at each offset, if lemmas are wanted.
+        offsets: For each character, its offset before the cuts were made. The rest go by that offset.
+        letters: Which characters are in a segmenter's script.
+        tags: The tag of the word that starts at each character.
+        lemmas: The dictionary form of each word, if lemmas are wanted.
     """
 
     characters: Characters
+    offsets: NDArray[np.int32]
+    letters: NDArray[np.bool_]
     tags: NDArray[np.uint8]
-    is_function: NDArray[np.bool_]
     lemmas: dict[int, str]
 
 
@@ -52,32 +53,38 @@ def segmented(
     codes, kinds = characters.codes, characters.kinds
     edges = piece_edges(characters, np.flatnonzero(np.isin(codes, _SENTENCE_ENDS, kind="sort")) + 1)
     pieces, sizes = pieces_between(characters.string, edges), np.diff(edges)
-    tags, is_function = np.zeros(len(codes), np.uint8), np.zeros(len(codes), np.bool_)
-    parts_words = np.zeros(len(codes), np.bool_)
+    tags = np.zeros(len(codes), np.uint8)
+    all_letters, parts_words = np.zeros((2, len(codes)), np.bool_)
     lemmas: dict[int, str] = {}
     for segmenter in segmenters:
         letters = in_scripts(characters, segmenter.scripts)
         wanted = np.logical_or.reduceat(letters, edges[:-1])
-        segments = segmenter.segment(list(compress(pieces, wanted)), tag_numbers, with_lemmas)
-        offsets = np.flatnonzero(np.repeat(wanted, sizes))
-        starts = offsets.take(np.cumsum(segments.lengths) - segments.lengths, mode="clip")
+        if not wanted.any():
+            continue
+        segments = segmenter.segment(list(compress(pieces, wanted.tolist())), tag_numbers, with_lemmas)
+        starts = np.cumsum(segments.lengths) - segments.lengths
+        if not wanted.all():
+            starts = np.flatnonzero(np.repeat(wanted, sizes)).take(starts, mode="clip")
+        opens = np.zeros(len(codes), np.bool_)
+        opens[starts] = True
         # Other scripts and numbers stay as the word rule has them.
-        parts_words[starts] |= letters[starts] | letters[starts - 1]
-        own = (segments.lengths > 0) & (letters[starts] | (tags[starts] == 0))
-        tags[starts[own]] = segments.tags[own]
-        if segmenter.function_tags:
-            function_tags = np.array([bool(re.match(segmenter.function_tags, tag)) for tag in tag_numbers])
-            is_function[starts[own]] = function_tags[segments.tags[own]]
+        follows_letter = np.roll(letters, 1)
+        parts_words |= opens & (letters | follows_letter)
+        if not segmenter.mixes_scripts:
+            parts_words |= letters != follows_letter
+        all_letters |= letters
+        if segments.tags is not None:
+            own = segments.lengths > 0
+            tags[starts[own]] = segments.tags[own]
         if segments.lemmas is not None:
-            lemmas.update(compress(zip(starts.tolist(), segments.lemmas, strict=True), own & letters[starts]))
+            own = (segments.lengths > 0) & letters[starts]
+            lemmas.update(compress(zip(starts.tolist(), segments.lemmas, strict=True), own))
 
     in_word = (kinds <= COMBINING) | (kinds == SILENT_JOINER) | (kinds == HYPHEN)
-    cuts = np.flatnonzero(parts_words & in_word & np.roll(in_word, 1) & (kinds != COMBINING))
-    lemma_offsets = np.fromiter(lemmas, np.int64, len(lemmas))
-    lemma_offsets += np.searchsorted(cuts, lemma_offsets, side="right")
-    return Segmented(
-        Characters.of(np.insert(codes, cuts, ord("_")), np.insert(kinds, cuts, DROPPED)),
-        np.insert(tags, cuts, 0),
-        np.insert(is_function, cuts, False),
-        dict(zip(lemma_offsets.tolist(), lemmas.values(), strict=True)),
-    )
+    is_cut = parts_words & in_word & np.roll(in_word, 1) & (kinds != COMBINING)
+    offsets = np.repeat(np.arange(len(codes), dtype=np.int32), is_cut + np.uint8(1))
+    codes, kinds = codes.take(offsets), kinds.take(offsets)
+    cuts = np.flatnonzero(is_cut)
+    cuts += np.arange(len(cuts))
+    codes[cuts], kinds[cuts] = ord("_"), DROPPED
+    return Segmented(Characters.of(codes, kinds), offsets, all_letters, tags, lemmas)
