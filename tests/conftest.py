@@ -33,3 +33,25 @@ def run(capsys):
         return status, *capsys.readouterr()
 
     return run_command
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_downloads(tmp_path_factory):
+    """Point Tesseract's data source at an empty folder, so that no test can reach the network."""
+    os.environ["WORDLAWS_TESSDATA_URL"] = tmp_path_factory.mktemp("no-mirror").as_uri()
+
+
+@pytest.fixture(scope="session")
+def prose():
+    """Real English that every Python has."""
+    from pydoc_data.topics import topics
+
+    return "\n\n".join(topics.values())
+
+
+@pytest.fixture(scope="session")
+def book(prose, tmp_path_factory):
+    """A file of about 12,000 English words."""
+    path = tmp_path_factory.mktemp("book") / "book.txt"
+    path.write_text(prose[:80_000], encoding="utf-8")
+    return path

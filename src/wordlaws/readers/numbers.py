@@ -13,9 +13,12 @@ from wordlaws.readers.source import Source, read_bytes, source_name
 from wordlaws.readers.table import SPACES, Rows, parse_rows
 from wordlaws.tables import as_written
 
-_COUNT_HEADING = re.compile(r"(?i)\b(counts?|freq\w*|occurrences?|times|n|f|number|num|anzahl|häufigkeit)\b")
-_INDEX_HEADING = re.compile(r"(?i)rank|index|id|row|no\.?|#|unnamed: 0|")
-_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt):?")
+_COUNT_HEADING = re.compile(
+    r"(?i)\b(counts?|freq\w*|occurrences?|times|n|f|number|num|anzahl|häufigkeit)\b|頻度|频率|頻率|频次|回数|次数|次數|出現|度数|빈도"
+)
+_INDEX_HEADING = re.compile(r"(?i)rank|index|id|row|no\.?|#|unnamed: 0|順位|番号|序号|排名|순위|")
+_TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合計|合计|総計|总计|總計|합계):?")
+_NOT_FINITE = re.compile(r"(?i)[-+]?(nan|inf(inity)?)|n/a|null")
 _ROWS_SAMPLED = 1000
 
 
@@ -34,6 +37,13 @@ class Numbers:
     counts: NDArray[np.float64] | None
     labels: list[str] | None
     notes: tuple[str, ...]
+
+
+def _rises(cells: list[str]) -> bool:
+    try:
+        return all(float(above) < float(below) for above, below in pairwise(cells))
+    except ValueError:
+        return False
 
 
 class _Grid:
@@ -63,6 +73,8 @@ class _Grid:
         )
         if self.header and not self.header[self.numeric[-1]]:
             self.header = None
+        if start and all(_NOT_FINITE.fullmatch(cells[start - 1][column]) for column in self.numeric[-1:]):
+            start, self.header = start - 1, None  # a bad value, which must not pass for a heading
         body = [index for index in range(start, len(cells)) if cells[index] != self.header]
         self.body, self.lines = [cells[index] for index in body], [lines[index] for index in body]
 
@@ -91,7 +103,16 @@ class _Grid:
         """Whether a column only numbers the rows."""
         if self.header:
             return bool(_INDEX_HEADING.fullmatch(self.header[column]))
-        return [row[column] for row in self.body] == [str(number + 1) for number in range(len(self.body))]
+        cells = [row[column] for row in self.body]
+        counts_up = cells == [str(number + 1) for number in range(len(cells))]
+        return counts_up or bool(self.textual and _rises(cells))
+
+    def labels(self, rows: list[int]) -> list[str] | None:
+        """The column of words: of several with text, the one least like codes, which are ASCII."""
+        if not self.textual:
+            return None
+        column = min(self.textual, key=lambda each: sum(row[each].isascii() for row in self.body))
+        return [as_written(self.body[index][column]) for index in rows]
 
     def choose(self) -> tuple[int, int | None]:
         """The column of values and, for a histogram, the column of their counts."""
@@ -164,9 +185,8 @@ def _numbers(
         if count_column is not None or np.isclose(amounts[:-1].sum(), amounts[-1]):
             kept.pop()
             notes.append("The row of totals was left out.")
-    labels = [as_written(grid.body[index][grid.textual[0]]) for index in kept] if grid.textual else None
     occurrences = None if count_column is None else parsed(count_column)
-    return Numbers(rows.name, parsed(value_column), occurrences, labels, tuple(notes))
+    return Numbers(rows.name, parsed(value_column), occurrences, grid.labels(kept), tuple(notes))
 
 
 def read_numbers(

@@ -87,7 +87,7 @@ def _sheet(data: bytes, name: str, sheet: str | None) -> list[list[str]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     if data.startswith(ZIP_SIGNATURES):
-        Archive(data, name)  # refuses a workbook that would expand too far
+        Archive(io.BytesIO(data), name)  # refuses a workbook that would expand too far
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = {title: workbook.get_sheet_by_name(title) for title in workbook.sheet_names}
