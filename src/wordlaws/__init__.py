@@ -19,6 +19,14 @@ _EXPORTS = {
     "studies.frequency": "study_frequencies",
     "studies.simon": "compare_with_simon sweep_simon",
     "studies.text": "analyze",
+    "networks.compounds": "compound_network",
+    "readers.dictionaries": "read_dictionary read_character_frequencies",
+    "studies.compounds": "study_compounds compare_compounds",
+    "studies.compounds_model": "study_fitness",
+    "studies.cohesion": "cohesion",
+    "studies.cohesion_groups": "compare_cohesion",
+    "studies.controlled_growth": "sweep_controlled_growth",
+    "stats.groups": "compare_groups",
     "report": "plot save",
 }
 _HOME = {name: module for module, names in _EXPORTS.items() for name in names.split()}

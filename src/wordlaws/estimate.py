@@ -101,6 +101,14 @@ class Estimate(float):
         known = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
         return {name: detail for name, detail in known.items() if detail is not None}
 
+    def columns(self, name: str) -> dict[str, Any]:
+        """The cells of a table's row: the value under `name`, and its interval, baseline or reason."""
+        low, high = self.interval or (None, None)
+        beside = {"low": low, "high": high, "shuffled": self.shuffled, "missing": self.missing}
+        return {name: self.value} | {
+            f"{name}_{key}": cell for key, cell in beside.items() if cell is not None
+        }
+
     def __str__(self) -> str:
         if self.missing:
             return f"missing: {self.missing}"

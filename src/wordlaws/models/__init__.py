@@ -1,6 +1,20 @@
 """Generative models."""
 
+from wordlaws.models.accelerated import DorogovtsevMendes
+from wordlaws.models.attachment import HubAttachment, LocalAttachment
+from wordlaws.models.controlled_growth import ControlledGrowth
+from wordlaws.models.fitness import DirectedFitness
 from wordlaws.models.model import Ensemble, Model, TextModel
 from wordlaws.models.simon import Simon
 
-__all__ = ["Ensemble", "Model", "Simon", "TextModel"]
+__all__ = [
+    "ControlledGrowth",
+    "DirectedFitness",
+    "DorogovtsevMendes",
+    "Ensemble",
+    "HubAttachment",
+    "LocalAttachment",
+    "Model",
+    "Simon",
+    "TextModel",
+]

@@ -3,6 +3,7 @@
 from wordlaws.estimate import Estimate, format_number
 
 _SPELLED = {
+    "heaps": "Heaps exponent",
     "cutoff": "power law with cutoff",
     "yule_simon": "Yule-Simon law",
     "zeta_geometric": "zeta + geometric mixture",

@@ -76,10 +76,13 @@ def _rows(series: Series, x: Axis, y: Axis) -> list[Spec]:
     return [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
 
 
-def _position(channel: str, axis: Axis, rows: list[Spec]) -> Spec:
+def _position(channel: str, axis: Axis, all_series: Sequence[Series], rows: list[Spec]) -> Spec:
     encoding: Spec = {"field": channel, "title": axis.title and printable(axis.title)}
     if axis.categories:
-        names = list(dict.fromkeys(row[channel] for row in rows))
+        # A name with nothing to draw keeps its place, so that the gap shows.
+        names = list(
+            dict.fromkeys(printable(name) for series in all_series for name in getattr(series, channel))
+        )
         look: Spec = {"labelLimit": 220} | ({"labelAngle": -35} if channel == "x" else {})
         return encoding | {"type": "nominal", "scale": {"domain": names}, "axis": look}
     scale: Spec = {"type": "log", "nice": False, "padding": 8} if axis.log else {"zero": axis.zero}
@@ -89,7 +92,7 @@ def _position(channel: str, axis: Axis, rows: list[Spec]) -> Spec:
         decades = range(
             int(np.ceil(np.log10(min(values, default=1)))), int(np.log10(max(values, default=1))) + 1
         )
-        look["labelExpr"] = "format(datum.value, datum.value < 1e-3 || datum.value >= 1e6 ? '~e' : ',')"
+        look["labelExpr"] = "format(datum.value, datum.value < 1e-4 || datum.value >= 1e6 ? '~e' : ',')"
         if len(decades) > 1:
             look["values"] = [10.0**power for power in decades[:: len(decades) // 8 + 1]]
     if axis.limits:
@@ -128,7 +131,7 @@ def _layers(series: Series, rows: list[Spec], x: Axis, y: Axis, colour: Spec) ->
         along = "x" if y.categories else "y"
         encoding[along] = {"field": along, "type": "quantitative", "stack": None}
     layers: list[Spec] = [{"mark": mark, "encoding": encoding}]
-    if series.low is not None:
+    if any(row.get("low") is not None for row in rows):
         along = "x" if y.categories else "y"
         span = {along: {"field": "low", "type": "quantitative"}, f"{along}2": {"field": "high"}}
         shape = (
@@ -162,7 +165,10 @@ def chart(title: str, x: Axis, y: Axis, all_series: Sequence[Series], width: int
         "title": printable(title),
         "width": width,
         "height": {"step": 18} if y.categories else height,
-        "encoding": {"x": _position("x", x, every_row), "y": _position("y", y, every_row)},
+        "encoding": {
+            "x": _position("x", x, all_series, every_row),
+            "y": _position("y", y, all_series, every_row),
+        },
         "layer": [
             {"data": {"values": rows}, "layer": _layers(series, rows, x, y, colour)} for series, rows in drawn
         ],

@@ -30,7 +30,7 @@ def _(comparison: SimonComparison) -> list[Section]:
         if name != "types" and math.isfinite(observed + modelled):
             pair = f"{spelled(name)} ({format_number(modelled, 3)} against {format_number(observed, 3)})"
             (near if abs(modelled - observed) <= _CLOSE * abs(observed) else far).append(pair)
-    outcomes = {f"comes within {_CLOSE:.0%} of the text's": near, "misses its": far}
+    outcomes = {f"comes within {_CLOSE:.0%} of the text's": near, "misses the text's": far}
     clauses = [f"{outcome} {', '.join(pairs)}" for outcome, pairs in outcomes.items() if pairs]
     finding = (
         f"Simon's model with the same rate of new words, α = {comparison.alpha:.3f}, {'; it '.join(clauses)}."
@@ -57,7 +57,7 @@ def _distribution_figures(runs: Sequence[SimonRun]) -> list[Figure]:
     caption = f"One sample for each α, from {runs[0].start} starting words."
     fits = [zeta_series(label, label, example) for label, example in examples.items()]
     tails = [
-        Series(label, each.curve["value"], each.curve["at_least"], "step") for label, each in examples.items()
+        Series(label, each.curve["value"], each.curve["at_least"], "line") for label, each in examples.items()
     ]
     return [
         shares_figure("frequencies", "Word frequencies", [points for points, _ in fits], caption),

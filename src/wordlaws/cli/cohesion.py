@@ -1,0 +1,96 @@
+"""`wordlaws cohesion`."""
+
+import glob
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import wordlaws as wl
+from wordlaws import progress
+from wordlaws.cli.output import DEFAULT_OUTPUT, Output
+from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
+from wordlaws.errors import InputError
+
+_UNGROUPED = "ungrouped"
+
+
+def _documents(location: str) -> list[str]:
+    """The file that `location` names, the files in that folder, or those that match that glob."""
+    path = Path(location).expanduser()
+    if location == "-" or path.is_file():
+        return [location if location == "-" else str(path)]
+    pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else str(path)
+    found = sorted(each for each in glob.glob(pattern, recursive=True) if Path(each).is_file())  # noqa: PTH207
+    if not found:
+        raise InputError(f"{location}: no such file, and no files there; check the path")
+    return found
+
+
+def _groups(files: list[File], named: tuple[str, ...]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for file in files:
+        name = Path(file).resolve().name if Path(file).is_dir() else _UNGROUPED
+        groups.setdefault(name, []).extend(_documents(file))
+    for assignment in named:
+        name, _, location = assignment.partition("=")
+        if not (name and location):
+            raise InputError(f"--group takes NAME=PATH, such as 'laws=law_*.txt', not {assignment!r}")
+        groups.setdefault(name, []).extend(_documents(location))
+    if not groups:
+        raise InputError("name some documents, folders of them, or --group NAME=PATH")
+    return groups
+
+
+def cohesion(
+    files: Annotated[list[File] | None, Parameter(metavar="FILE")] = None,
+    /,
+    *,
+    group: Annotated[tuple[str, ...], Parameter(consume_multiple=False)] = (),
+    length: int | Literal["equal", "whole"] = "equal",
+    unit: int | Literal["sentence", "paragraph", "page"] = 200,
+    cutoff: int | None = None,
+    shuffles: int = 200,
+    replicates: int = 1000,
+    reading: Reading = DEFAULT_READING,
+    running: Running = DEFAULT_RUNNING,
+    output: Output = DEFAULT_OUTPUT,
+) -> None:
+    """
+    Parameters
+    ----------
+    files
+        Documents, or folders, each of which is a group.
+    group
+        NAME=PATH puts a file, a folder or a glob in a named group. May be repeated.
+    length
+        The opening words on which groups are compared: a number, equal (the shortest document's) or whole.
+    unit
+        The calibration's step: a number of words, sentence, paragraph or page.
+    cutoff
+        The smallest count of the words that the calibration follows. By default, the fitted xmin.
+    shuffles
+        Shuffles behind each baseline and p-value.
+    replicates
+        Resamples behind the exponents' intervals.
+    """
+    groups = _groups(files or [], group)
+    paths = [path for members in groups.values() for path in members]
+    deliver = output.prepare(*paths, reading.stop_words)
+    texts = {}
+    with progress.task("Reading", len(paths)) as advance:
+        for path in paths:
+            texts[path] = reading.read(path, running)
+            advance(1)
+    options = {
+        "unit": unit,
+        "cutoff": cutoff,
+        "shuffles": shuffles,
+        "replicates": replicates,
+        **running.keywords(),
+    }
+    if len(paths) == 1:
+        deliver(wl.cohesion(texts[paths[0]], **options))
+    else:
+        grouped = {name: [texts[path] for path in members] for name, members in groups.items()}
+        deliver(wl.compare_cohesion(grouped, length=length, **options))

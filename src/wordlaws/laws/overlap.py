@@ -1,0 +1,200 @@
+"""Overlap: how much more vocabulary adjacent sentences share than any two sentences of the text."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordlaws.errors import TooLittleData, check_count
+from wordlaws.estimate import Estimate
+from wordlaws.jit import kernel
+from wordlaws.parallel import MOST_REPLICATES, Seed, seeded_map
+from wordlaws.results import Result, bulk
+from wordlaws.stats import log_spaced
+from wordlaws.tables import Table
+from wordlaws.text import Text
+
+FEWEST_SENTENCES = 20
+_FARTHEST = 200
+_SHORTEST_PASSAGE, _MOST_PASSAGES = 10, 150
+_OPENING_TOKENS = 10
+_ORDERS_PER_TASK = 25
+
+
+@kernel
+def _collect_sets(
+    ids: NDArray[np.int32],
+    is_word: NDArray[np.bool_],
+    bounds: NDArray[np.int64],
+    last_sentence: NDArray[np.int64],
+    members: NDArray[np.uint32],
+    ends: NDArray[np.int64],
+) -> None:
+    filled = 0
+    for sentence in range(len(bounds) - 1):
+        for position in range(bounds[sentence], bounds[sentence + 1]):
+            word = ids[position]
+            members[filled] = word
+            filled += is_word[word] and last_sentence[word] != sentence
+            last_sentence[word] = sentence
+        ends[sentence + 1] = filled
+
+
+@kernel
+def _pair_cosines(
+    members: NDArray[np.uint32],
+    bounds: NDArray[np.uint64],
+    firsts: NDArray[np.int64],
+    seconds: NDArray[np.int64],
+    last_pair: NDArray[np.int32],
+    cosines: NDArray[np.float64],
+) -> None:
+    for pair in range(len(firsts)):
+        first, second = firsts[pair], seconds[pair]
+        if pair == 0 or first != seconds[pair - 1]:  # otherwise the last pair has marked these words
+            for member in range(bounds[first], bounds[first + 1]):
+                last_pair[members[member]] = 2 * pair + 1
+            mark = 2 * pair + 1
+        else:
+            mark = 2 * pair
+        shared = 0
+        for member in range(bounds[second], bounds[second + 1]):
+            shared += last_pair[members[member]] == mark
+            last_pair[members[member]] = 2 * pair + 2
+        sizes = float(bounds[first + 1] - bounds[first]) * float(bounds[second + 1] - bounds[second])
+        cosines[pair] = shared / math.sqrt(sizes)
+
+
+@dataclass(frozen=True)
+class _Sentences:
+    """The word sets of the sentences that have words. `numbers` are their places among all sentences."""
+
+    members: NDArray[np.uint32]
+    bounds: NDArray[np.uint64]
+    numbers: NDArray[np.int64]
+    types: int
+
+    @classmethod
+    def of(cls, text: Text) -> "_Sentences":
+        starts, types = text.starts("sentence"), len(text.vocabulary)
+        members, ends = np.empty(len(text) + 1, np.uint32), np.zeros(len(starts) + 1, np.int64)
+        _collect_sets(text.ids, text.is_word, np.append(starts, len(text)), np.full(types, -1), members, ends)
+        numbers = np.flatnonzero(np.diff(ends))
+        if len(numbers) < FEWEST_SENTENCES:
+            raise TooLittleData(f"overlap needs {FEWEST_SENTENCES} sentences, and there are {len(numbers)}")
+        return cls(members[: ends[-1]], np.append(ends[numbers], ends[-1]).astype(np.uint64), numbers, types)
+
+    def cosines(self, order: NDArray[np.int64], distance: int = 1) -> NDArray[np.float64]:
+        """The cosine of each sentence in `order` with the one `distance` places on."""
+        cosines = np.empty(len(order) - distance)
+        marks = np.zeros(self.types, np.int32)
+        _pair_cosines(self.members, self.bounds, order[:-distance], order[distance:], marks, cosines)
+        return cosines
+
+    def mean_cosines(self) -> NDArray[np.float64]:
+        """Each sentence's mean cosine with all the others, from the sum of the unit vectors."""
+        bounds = self.bounds.astype(np.int64)
+        sizes = np.diff(bounds)
+        total = np.bincount(self.members, np.repeat(sizes**-0.5, sizes))
+        with_all = np.add.reduceat(total[self.members], bounds[:-1]) * sizes**-0.5
+        return (with_all - 1) / (len(sizes) - 1)
+
+
+def _standard_error(influences: NDArray[np.float64]) -> float:
+    """Of the mean of a series whose neighbours are correlated (Newey and West's estimate)."""
+    count = len(influences)
+    window = math.ceil(count ** (1 / 3)) + 1
+    running = np.cumsum(np.r_[0, influences - influences.mean()])
+    sums = running[window:] - running[:-window]
+    return math.sqrt(sums @ sums / (len(sums) * window * max(count - window, 1)))
+
+
+def _excess(sentences: _Sentences, usual: NDArray[np.float64], distance: int) -> Estimate:
+    cosines = sentences.cosines(np.arange(len(usual)), distance)
+    # The mean over all pairs is itself estimated, and each sentence's part in it offsets its cosines.
+    error = _standard_error(cosines - usual[:-distance] - usual[distance:])
+    return Estimate.normal(cosines.mean() - usual.mean(), error)
+
+
+def _profile(text: Text, sentences: _Sentences, excess: NDArray[np.float64]) -> Table:
+    passages = min(_MOST_PASSAGES, len(excess) // _SHORTEST_PASSAGE)
+    firsts = np.arange(passages) * len(excess) // passages
+    numbers, starts = sentences.numbers[firsts], text.starts("sentence")
+    written = text.in_scheme("eojeol")
+    written = written if len(written.starts("sentence")) == len(starts) else text
+    openings = [written.ids[start : start + _OPENING_TOKENS] for start in written.starts("sentence")[numbers]]
+    columns = {
+        "sentence": numbers + 1,
+        "paragraph": np.searchsorted(text.starts("paragraph"), starts[numbers], side="right"),
+        "page": np.searchsorted(text.starts("page"), starts[numbers], side="right"),
+        "overlap": np.add.reduceat(excess, firsts) / np.diff(firsts, append=len(excess)),
+        "opening": [" ".join(written.vocabulary[word] for word in ids) + " …" for ids in openings],
+    }
+    if columns["page"][-1] == 1:
+        del columns["page"]
+    return Table("Overlap along the text", columns)
+
+
+class Overlap(Result):
+    """The mean cosine of adjacent sentences' word sets, less its exact expectation under sentence shuffling.
+
+    Attributes:
+        p_value: The share of sentence orders whose overlap is at least as large.
+        adjacent, all_pairs: The two terms.
+        decay: The same excess for sentences further apart.
+        profile: The overlap of consecutive passages, with where each begins.
+    """
+
+    overlap: Estimate
+    p_value: Estimate
+    adjacent: float
+    all_pairs: float
+    sentences: int
+    shuffles: int
+    decay: Table = bulk()
+    profile: Table = bulk()
+
+    def weakest(self, count: int = 5) -> Table:
+        """The passages whose sentences have least in common."""
+        rows = sorted(self.profile.to_dicts(), key=lambda row: row["overlap"])[:count]
+        return Table.from_rows("The least cohesive passages", rows)
+
+
+def overlap_value(text: Text) -> Estimate:
+    """The overlap with its 95% interval, and nothing else."""
+    sentences = _Sentences.of(text.in_scheme("content"))
+    return _excess(sentences, sentences.mean_cosines(), 1)
+
+
+def overlap(text: Text, *, shuffles: int = 200, rng: Seed = 0, workers: int | None = None) -> Overlap:
+    """Measure overlap, on content words where an analyser has tagged them, and test it against shuffles."""
+    check_count("shuffles", shuffles, least=0, most=MOST_REPLICATES)
+    content = text.in_scheme("content")
+    sentences = _Sentences.of(content)
+    usual = sentences.mean_cosines()
+    count, all_pairs = len(usual), float(usual.mean())
+    distances = log_spaced(1, min(_FARTHEST, count // 4), 16).tolist()
+    decay = [_excess(sentences, usual, distance) for distance in distances]
+
+    def shuffled_overlaps(random: np.random.Generator) -> list[float]:
+        orders = (random.permutation(count) for _ in range(min(shuffles, _ORDERS_PER_TASK)))
+        return [sentences.cosines(order).mean() - all_pairs for order in orders]
+
+    tasks = math.ceil(shuffles / _ORDERS_PER_TASK)
+    shuffled = np.ravel(
+        seeded_map(shuffled_overlaps, tasks, rng=rng, workers=workers, label="Shuffling sentences")
+    )
+    shuffled = shuffled[:shuffles]
+    p_value = (np.sum(shuffled >= decay[0] - 1e-12) + 1) / (shuffles + 1)
+    low, high = np.transpose([estimate.interval for estimate in decay])
+    return Overlap(
+        overlap=decay[0].beside(shuffled),
+        p_value=Estimate(p_value) if shuffles else Estimate.absent("no shuffles were asked for"),
+        adjacent=decay[0] + all_pairs,
+        all_pairs=all_pairs,
+        sentences=count,
+        shuffles=shuffles,
+        decay=Table("Decay of overlap", {"distance": distances, "overlap": decay, "low": low, "high": high}),
+        profile=_profile(content, sentences, sentences.cosines(np.arange(count)) - all_pairs),
+    )

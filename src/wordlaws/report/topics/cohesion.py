@@ -1,0 +1,176 @@
+"""Cohesion: overlap, the implied interaction, and documents compared."""
+
+from wordlaws.estimate import Estimate
+from wordlaws.laws.overlap import Overlap
+from wordlaws.report.figure import Figure
+from wordlaws.report.page import Section, heading, sections
+from wordlaws.report.phrases import p_value, spelled, with_interval
+from wordlaws.report.series import Axis, Series, intervals
+from wordlaws.report.topics.groups import extent_sentence, groups_section
+from wordlaws.studies.cohesion import Cohesion
+from wordlaws.studies.cohesion_groups import CohesionComparison
+
+_OVERLAP = (
+    "Overlap is the mean cosine of adjacent sentences' sets of words, less the mean over all pairs of sentences. "
+    "It is zero if the order of the sentences does not matter. It sees repeated words only: not synonyms, "
+    "pronouns or whether the text makes sense."
+)
+_INTERACTION = (
+    "The implied interaction c closes the gap between the text's survival exponent and that of the controlled "
+    "growth process calibrated to it. Shuffling the text changes it little, and it moves with the cutoff and the "
+    "unit, so it does not measure cohesion; it is here for comparison with published values."
+)
+_NO_POINT = "There is no point where c² is negative."
+_DISTANCE = Axis("distance in sentences", log=True)
+
+
+def _decay_series(label: str, overlap: Overlap) -> Series:
+    decay = overlap.decay
+    return Series(label, decay["distance"], decay["overlap"], "band", low=decay["low"], high=decay["high"])
+
+
+@sections.register
+def _(overlap: Overlap) -> list[Section]:
+    tested = (
+        "" if overlap.p_value.missing else f", {p_value(overlap.p_value)} over {overlap.shuffles:,} shuffles"
+    )
+    clear = overlap.overlap.interval and overlap.overlap.interval[0] > 0
+    finding = (
+        f"Adjacent sentences share {'more' if clear else 'no clearly more'} words than sentences in random order: "
+        f"the overlap is {with_interval(overlap.overlap)}{tested}."
+    )
+    profile = overlap.profile
+    along = [
+        Series("overlap", profile["sentence"], profile["overlap"], "line"),
+        Series("overlap", profile["sentence"], profile["overlap"], names=profile["opening"]),
+    ]
+    figures = [
+        Figure(
+            "overlap_decay",
+            "Overlap against distance",
+            _DISTANCE,
+            Axis("overlap", zero=True),
+            [_decay_series("overlap", overlap)],
+            caption="With its 95% interval. Shuffled sentences give zero at every distance.",
+        ),
+        Figure(
+            "overlap_profile",
+            "Overlap along the text",
+            Axis("sentence"),
+            Axis("overlap", zero=True),
+            along,
+            caption="Point at a passage to see how it opens.",
+        ),
+    ]
+    return [
+        Section("Cohesion", findings=[finding], text=[_OVERLAP], figures=figures, tables=[overlap.weakest()])
+    ]
+
+
+def _interaction_section(cohesion: Cohesion) -> Section:
+    c, calibration = cohesion.interaction, cohesion.calibration
+    if c.missing or calibration is None:
+        finding = f"The implied interaction is missing: {c.missing}."
+    else:
+        shuffled = "" if c.shuffled is None else f"; shuffled text gives {c.shuffled:.2f}"
+        finding = f"The implied interaction is {c:.2f} at cutoff {calibration.cutoff} and unit {calibration.unit}{shuffled}."
+    figures = []
+    if rows := cohesion.sensitivity.to_dicts():
+        settings = [f"{row['varied']} {row[row['varied']]}" for row in rows]
+        columns = {"text": "interaction", "shuffled": "shuffled"}
+        series = [Series(label, cohesion.sensitivity[column], settings) for label, column in columns.items()]
+        axes = Axis("interaction", zero=True), Axis(None, categories=True)
+        figures.append(
+            Figure("sensitivity", "Interaction under other settings", *axes, series, caption=_NO_POINT)
+        )
+    tables = [cohesion.summary()[0], *([cohesion.sensitivity] if rows else [])]
+    return Section(
+        "Controlled growth", findings=[finding], text=[_INTERACTION], figures=figures, tables=tables
+    )
+
+
+@sections.register
+def _(cohesion: Cohesion) -> list[Section]:
+    absent = [Section("Cohesion", findings=[f"Overlap is missing: {cohesion.overlap.missing}."])]
+    return [
+        *(sections(cohesion.overlap_details) if cohesion.overlap_details else absent),
+        _interaction_section(cohesion),
+    ]
+
+
+@heading.register
+def _(cohesion: Cohesion) -> str:
+    return f"The cohesion of {cohesion.origin.name}"
+
+
+def _interval_plot(
+    study: CohesionComparison, figure: str, caption: str, *, mark: tuple[str, float] | None = None
+) -> Figure:
+    by_group: dict[str, dict[str, float]] = {}
+    for name, group, document in zip(study.names, study.groups, study.documents, strict=True):
+        if isinstance(value := document.figures().get(figure), Estimate):
+            by_group.setdefault(group, {})[name] = value
+    series = [intervals(group, values) for group, values in by_group.items()]
+    values = {name: value for members in by_group.values() for name, value in members.items()}
+    if mark:
+        series.append(Series(mark[0], [mark[1]] * len(values), list(values), "dashed"))
+    else:
+        series.append(
+            Series("shuffled", [getattr(value, "shuffled", None) for value in values.values()], list(values))
+        )
+    axes = Axis(spelled(figure)), Axis(None, categories=True)
+    return Figure(
+        figure, f"{spelled(figure).capitalize()} of each document", *axes, series, caption=caption, width=340
+    )
+
+
+@sections.register
+def _(study: CohesionComparison) -> list[Section]:
+    tables = study.by_document()
+    decays = [
+        Series(group, details.decay["distance"], details.decay["overlap"], "line")
+        for group, document in zip(study.groups, study.documents, strict=True)
+        if (details := document.overlap_details)
+    ]
+    cohesive = sum(document.overlap_p_value < 0.05 for document in study.documents)
+    overlap = Section(
+        "Overlap",
+        findings=[
+            f"In {cohesive} of {len(study.documents)} documents, overlap exceeds that of shuffled sentences (p < 0.05)."
+        ],
+        text=[_OVERLAP],
+        figures=[
+            _interval_plot(study, "overlap", "Whole documents, with 95% intervals."),
+            Figure(
+                "overlap_decay",
+                "Overlap against distance",
+                _DISTANCE,
+                Axis("overlap"),
+                decays,
+                caption="A line for each document.",
+            ),
+        ],
+        tables=[tables.pop("overlap")],
+    )
+    growth = Section(
+        "Controlled growth",
+        text=[_INTERACTION],
+        figures=[
+            _interval_plot(
+                study, "rank_exponent", "Whole documents, with 95% intervals.", mark=("Zipf's law", 1)
+            ),
+            _interval_plot(study, "interaction", _NO_POINT),
+        ],
+        tables=list(tables.values()),
+    )
+    extent = extent_sentence(study.length, len(study.too_short))
+    return [
+        overlap,
+        groups_section(study.comparison, ("overlap", "rank_exponent", "interaction"), extent=extent),
+        growth,
+    ]
+
+
+@heading.register
+def _(study: CohesionComparison) -> str:
+    return f"The cohesion of {len(study.documents)} documents"

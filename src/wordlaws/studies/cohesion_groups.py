@@ -1,0 +1,131 @@
+"""The cohesion of several documents, and of named groups of them."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from wordlaws import progress
+from wordlaws.errors import InputError
+from wordlaws.estimate import Estimate
+from wordlaws.laws.calibration import WORDS_PER_UNIT, Unit
+from wordlaws.parallel import Seed
+from wordlaws.results import Result
+from wordlaws.stats.groups import GroupComparison, compare_groups
+from wordlaws.studies.cohesion import CALIBRATED, COUNTED, Cohesion, cohesion
+from wordlaws.studies.groups import Length, common_length, opening, word_offsets
+from wordlaws.studies.text import distinct_names
+from wordlaws.tables import Table
+from wordlaws.text import Text
+
+_COMPARED = ("overlap", *CALIBRATED, *COUNTED)
+
+
+class CohesionComparison(Result):
+    """Each document's cohesion, measured whole, and the differences between their groups.
+
+    Attributes:
+        length: The opening words of each document on which groups are compared; None if all.
+        too_short: The documents that have fewer, and so are in no group's figures.
+    """
+
+    names: tuple[str, ...]
+    groups: tuple[str, ...]
+    documents: tuple[Cohesion, ...]
+    length: int | None
+    too_short: tuple[str, ...]
+    comparison: GroupComparison
+    settings: dict[str, Any]
+
+    def _by_document(self, title: str, figures: Sequence[str], details: Sequence[str] = ()) -> Table:
+        """A row per document. The figures in `details` get their interval, baseline or reason too."""
+        rows = []
+        for name, group, document in zip(self.names, self.groups, self.documents, strict=True):
+            known, row = document.figures(), {"document": name, "group": group}
+            for figure in figures:
+                value = known.get(figure, math.nan)
+                row |= (
+                    value.columns(figure)
+                    if figure in details and isinstance(value, Estimate)
+                    else {figure: value}
+                )
+            rows.append(row)
+        return Table.from_rows(title, rows)
+
+    def by_document(self) -> dict[str, Table]:
+        """The paper's tables of sizes, exponents and parameters, and the overlaps."""
+        exponents, parameters = CALIBRATED[:2], ("cutoff", *CALIBRATED[2:])
+        return {
+            "sizes": self._by_document("Sizes", ("words", *COUNTED)),
+            "exponents": self._by_document("Exponents", exponents, exponents),
+            "parameters": self._by_document(
+                f"Controlled growth (unit: {self.settings['unit']})", parameters, ["interaction"]
+            ),
+            "overlap": self._by_document("Overlap", ("overlap", "overlap_p_value"), ["overlap"]),
+        }
+
+    def group_tables(self) -> list[Table]:
+        """The comparison's tables, titled with the length at which it was made."""
+        extent = f"first {self.length:,} words" if self.length else "whole documents"
+        return [Table(f"{table.title} ({extent})", table.columns) for table in self.comparison.summary()]
+
+    def summary(self) -> list[Table]:
+        return [*self.by_document().values(), *self.group_tables()]
+
+    def tables(self) -> dict[str, Table]:
+        figures = ("words", *_COMPARED, "overlap_p_value")
+        sensitivity = (
+            {"document": name, **row}
+            for name, document in zip(self.names, self.documents, strict=True)
+            for row in document.sensitivity.to_dicts()
+        )
+        return {
+            "documents": self._by_document("Documents", figures, figures),
+            **self.comparison.tables(),
+            "sensitivity": Table.from_rows("Sensitivity", sensitivity),
+        }
+
+
+def compare_cohesion(
+    groups: Mapping[str, Sequence[Text]],
+    *,
+    length: Length = "equal",
+    unit: Unit = WORDS_PER_UNIT,
+    cutoff: int | None = None,
+    shuffles: int = 200,
+    replicates: int = 1000,
+    rng: Seed = 0,
+    workers: int | None = None,
+) -> CohesionComparison:
+    """Measure every text with `cohesion`, and compare the named groups.
+
+    Exponents depend on length, so groups are compared on each text's first `length` spaced words: by default as
+    many as the shortest has. "whole" compares them uncut.
+    """
+    texts = [text for members in groups.values() for text in members]
+    labels = tuple(group for group, members in groups.items() for _ in members)
+    if not groups or not all(groups.values()):
+        raise InputError("every group needs at least one text")
+    words = common_length(
+        length, (len(word_offsets(text.in_scheme("particles"), spaced=True)) for text in texts)
+    )
+    shared: dict[str, Any] = {"unit": unit, "cutoff": cutoff, "rng": rng, "workers": workers}
+    documents, compared = [], []
+    with progress.task("Measuring cohesion", len(texts)) as advance:
+        for text in texts:
+            documents.append(cohesion(text, shuffles=shuffles, replicates=replicates, **shared))
+            cut = text if words is None else opening(text.in_scheme("particles"), words, spaced=True)
+            compared.append(
+                cohesion(cut, shuffles=0, replicates=0, sensitivity=False, **shared).figures() if cut else {}
+            )
+            advance(1)
+    names = distinct_names(texts)
+    values = {figure: [row.get(figure, math.nan) for row in compared] for figure in _COMPARED}
+    return CohesionComparison(
+        names=names,
+        groups=labels,
+        documents=tuple(documents),
+        length=words,
+        too_short=tuple(name for name, row in zip(names, compared, strict=True) if not row),
+        comparison=compare_groups(values, labels, rng=rng),
+        settings=documents[0].settings | {"length": length},
+    )
