@@ -8,10 +8,11 @@ from typing import Any
 from wordlaws import progress
 from wordlaws.errors import InputError
 from wordlaws.parallel import lazy_map
-from wordlaws.readers.document import ReadOptions, ScannedPage
+from wordlaws.readers.document import Engine, ReadOptions, ScannedPage
 from wordlaws.readers.ocr import tessdata
 from wordlaws.readers.ocr.engine import Attempt, Tesseract
 from wordlaws.readers.ocr.official import OFFICIAL
+from wordlaws.text.languages import language_code
 
 MOST_PIXELS = 150_000_000
 MOST_PIXELS_A_SIDE = 32_767
@@ -68,9 +69,11 @@ def check_pixels(width: int, height: int) -> None:
         raise InputError(TOO_MANY_PIXELS)
 
 
-def _data_names(language: str) -> list[str]:
-    """Tesseract's names for an ISO 639 code. Any other code is taken to be Tesseract's own."""
-    code = language.lower().replace("_", "-").partition("-")[0]
+def _data_names(language: str, engine: Engine) -> list[str]:
+    """Tesseract's names for a language, which may be one of those names or an ISO 639 code."""
+    if language in OFFICIAL or tessdata.installed(language, engine):
+        return [language]
+    code = language_code(language)
     return [name for name, (iso, _) in OFFICIAL.items() if iso == code] or [language]
 
 
@@ -80,7 +83,7 @@ class _Recogniser:
     def __init__(self, options: ReadOptions, first: Scan) -> None:
         self._tesseract = Tesseract(options.engine)
         self._engine = options.engine
-        named = _data_names(options.language) if options.language else []
+        named = _data_names(options.language, options.engine) if options.language else []
         self._given = self._installed(named) or named
         self._unavailable: set[str] = set()
         self._usual = self._given or self._detected(first.picture)[0]
