@@ -2,12 +2,16 @@
 
 from wordlaws.models.accelerated import DorogovtsevMendes
 from wordlaws.models.attachment import HubAttachment, LocalAttachment
+from wordlaws.models.composite import Composite
 from wordlaws.models.controlled_growth import ControlledGrowth
 from wordlaws.models.fitness import DirectedFitness
 from wordlaws.models.model import Ensemble, Model, TextModel
+from wordlaws.models.pitman_yor import PitmanYor
+from wordlaws.models.shuffled import Shuffled
 from wordlaws.models.simon import Simon
 
 __all__ = [
+    "Composite",
     "ControlledGrowth",
     "DirectedFitness",
     "DorogovtsevMendes",
@@ -15,6 +19,8 @@ __all__ = [
     "HubAttachment",
     "LocalAttachment",
     "Model",
+    "PitmanYor",
+    "Shuffled",
     "Simon",
     "TextModel",
 ]

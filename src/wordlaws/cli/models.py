@@ -1,0 +1,61 @@
+"""`wordlaws models`."""
+
+from typing import Annotated, Literal, get_args
+
+from cyclopts import Parameter
+
+import wordlaws as wl
+from wordlaws.cli.output import DEFAULT_OUTPUT, Output
+from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
+from wordlaws.cli.terminal import say
+from wordlaws.errors import InputError
+
+ModelName = Literal[
+    "shuffled", "simon", "dorogovtsev-mendes", "local-attachment", "hub-attachment", "pitman-yor", "composite"
+]
+
+
+def models(
+    file: File,
+    second: File | None = None,
+    /,
+    *,
+    against: File | None = None,
+    model: Annotated[tuple[ModelName, ...], Parameter(consume_multiple=False)] = (),
+    samples: int = 20,
+    reading: Reading = DEFAULT_READING,
+    running: Running = DEFAULT_RUNNING,
+    output: Output = DEFAULT_OUTPUT,
+) -> None:
+    """
+    Parameters
+    ----------
+    file
+        A document, or - for standard input.
+    second
+        A second document, to compare with the first at equal length. No models are fitted.
+    against
+        The same comparison, with this document as the standard.
+    model
+        A model to score; all by default. May be repeated.
+    samples
+        Samples of each model, or shuffles of each of two texts.
+    """
+    files = [name for name in (against, file, second) if name is not None]
+    if len(files) > 2:
+        raise InputError(
+            "the scorecard compares two texts at most; give a second file or --against, not both"
+        )
+    if len(files) == 2 and model:
+        raise InputError("no models are fitted when two texts are compared; leave out --model, or one text")
+    deliver = output.prepare(*files, reading.stop_words)
+    texts = [reading.read(name, running) for name in files]
+    if len(texts) == 2:
+        result = wl.compare_texts(*texts, shuffles=samples, **running.keywords())
+    else:
+        result = wl.compare_models(
+            texts[0], models=model or get_args(ModelName), samples=samples, **running.keywords()
+        )
+    for note in result.notes:
+        say(note)
+    deliver(result)

@@ -1,0 +1,91 @@
+"""Montemurro and Zanette's word information: what a word tells of the part of the text that it is in."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordlaws.errors import TooLittleData, check_count
+from wordlaws.laws.parts import equal_parts, sum_over_parts, word_ids
+from wordlaws.results import Result, bulk
+from wordlaws.stats import log_spaced
+from wordlaws.text import Text
+from wordlaws.text.text import count_ids
+
+_SHORTEST_PART = 20
+_SHORTEST_TEXT = 200
+_SCALES_PER_DECADE = 8
+
+
+class WordInformation(Result):
+    """The information in `bits` per word at the `scale`, the part length in words at which it is largest.
+
+    Attributes:
+        scales, totals: Every part length tried, and the information at each.
+        by_type: Each type's share of `bits`, in the order of the vocabulary. The largest are the keywords.
+    """
+
+    bits: float
+    scale: int
+    scales: NDArray[np.int64] = bulk()
+    totals: NDArray[np.float64] = bulk()
+    by_type: NDArray[np.float64] = bulk()
+
+
+def _times_log(counts: NDArray[np.integer]) -> NDArray[np.float64]:
+    return counts * np.log2(np.maximum(counts, 1))
+
+
+def expected_times_log(uses: NDArray[np.int64], length: int, total: int) -> NDArray[np.float64]:
+    """E[m·log₂ m] for the hypergeometric count m, in `length` of `total` words, of a word with `uses`."""
+    means = uses * (length / total)
+    reach = 8 * np.sqrt(means) + 12  # the probability beyond is lost in rounding
+    lows = np.maximum(means - reach, np.maximum(uses + length - total, 0)).astype(np.int64)
+    sizes = np.minimum(means + reach, np.minimum(uses, length)).astype(np.int64) - lows + 1
+    starts = np.cumsum(sizes) - sizes
+    counts = np.arange(sizes.sum()) - np.repeat(starts - lows, sizes)
+    left = np.repeat(uses, sizes) - counts
+    # P(m)/P(m − 1), whose running product is each law up to a factor.
+    ratios = (left + 1.0) * (length - counts + 1) / np.maximum(counts * (total - length - left), 1)
+    ratios[starts] = 1
+    logs = np.cumsum(np.log(ratios))
+    weights = np.exp(logs - np.repeat(np.maximum.reduceat(logs, starts), sizes))
+    return np.add.reduceat(weights * _times_log(counts), starts) / np.add.reduceat(weights, starts)
+
+
+def _bits_by_type(words: NDArray[np.int32], counts: NDArray[np.int64], length: int) -> NDArray[np.float64]:
+    """(n/N)·(E[H] − H), in which n·H = n·log₂ n − Σ m·log₂ m over a word's counts m in the parts."""
+    parts = equal_parts(words, length)
+    uses = counts - count_ids(words[parts.size :], len(counts))
+    observed = sum_over_parts(parts, len(counts), _times_log(np.arange(min(length, uses.max()) + 1)))
+    distinct = np.flatnonzero(np.bincount(uses))
+    expected = np.zeros(distinct[-1] + 1)
+    expected[distinct] = len(parts) * expected_times_log(distinct, length, parts.size)
+    return (observed - expected[uses]) / parts.size
+
+
+def word_information(text: Text, *, scale: int | None = None) -> WordInformation:
+    """How much the words tell, in bits per word, of which of the text's equal parts they are in.
+
+    A word carries (its share of the text)·(E[H] − H), where H is the entropy of its uses over the parts and
+    E[H] the exact expectation under shuffling (Montemurro and Zanette). Unless `scale` sets the length of
+    a part, lengths from 20 words to half the text are tried, and the most informative is kept.
+    """
+    words = word_ids(text)
+    if len(words) < _SHORTEST_TEXT:
+        raise TooLittleData(f"word information takes at least {_SHORTEST_TEXT} words")
+    if scale is None:
+        most_parts = len(words) // _SHORTEST_PART
+        tries = round(_SCALES_PER_DECADE * np.log10(most_parts))
+        scales = np.unique(len(words) // log_spaced(2, most_parts, tries))
+    else:
+        check_count("scale", scale, most=len(words) // 2)
+        scales = np.array([scale])
+    counts = count_ids(words, len(text.vocabulary))
+    totals = np.array([_bits_by_type(words, counts, length).sum() for length in scales.tolist()])
+    best = int(scales[totals.argmax()])
+    return WordInformation(
+        bits=float(totals.max()),
+        scale=best,
+        scales=scales,
+        totals=totals,
+        by_type=_bits_by_type(words, counts, best),
+    )

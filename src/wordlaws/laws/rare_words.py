@@ -1,0 +1,56 @@
+"""The autocorrelation of the gaps between rare words."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordlaws.errors import TooLittleData, check_count
+from wordlaws.laws.parts import word_ids
+from wordlaws.results import Result, bulk
+from wordlaws.stats import log_spaced
+from wordlaws.text import Text
+from wordlaws.text.text import count_ids
+
+RARE_SHARE = 1 / 16
+_FEWEST_GAPS = 50
+_LAGS = 25
+
+
+class RareWordCorrelation(Result):
+    """The autocorrelation of a series of `gaps` gaps: at lag 1, and at each of `lags`."""
+
+    autocorrelation: float
+    gaps: int
+    lags: NDArray[np.int64] = bulk()
+    correlations: NDArray[np.float64] = bulk()
+
+
+def rare_types(counts: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Whether each type is among the rarest, which together make up to a sixteenth of the tokens."""
+    # Types are numbered as they first appear, so breaking ties by number would put a trend in the gaps.
+    lottery = np.random.default_rng(0).random(len(counts))
+    order = np.argsort(counts + lottery)
+    is_rare = np.zeros(len(counts), np.bool_)
+    is_rare[order[np.cumsum(counts[order]) <= RARE_SHARE * counts.sum()]] = True
+    return is_rare
+
+
+def rare_word_correlation(text: Text, *, longest_lag: int = 1000) -> RareWordCorrelation:
+    """The autocorrelation of the gaps between the uses of the rarest words, a sixteenth of the text.
+
+    It is zero in shuffled text, and positive where rare words crowd into some passages. The lags are
+    spaced logarithmically up to `longest_lag`, or a tenth of the series if that is less.
+    """
+    check_count("longest_lag", longest_lag)
+    words = word_ids(text)
+    gaps = np.diff(np.flatnonzero(rare_types(count_ids(words, len(text.vocabulary))).take(words)))
+    if len(gaps) < _FEWEST_GAPS:
+        raise TooLittleData(f"the autocorrelation of rare words takes more than {_FEWEST_GAPS} uses of them")
+    centred = gaps - gaps.mean()
+    variance = np.mean(centred**2)
+    if not variance:
+        raise TooLittleData("the gaps between rare words are all equal, so they have no autocorrelation")
+    lags = log_spaced(1, min(longest_lag, len(gaps) // 10), _LAGS)
+    correlations = np.array([np.mean(centred[:-lag] * centred[lag:]) for lag in lags]) / variance
+    return RareWordCorrelation(
+        autocorrelation=float(correlations[0]), gaps=len(gaps), lags=lags, correlations=correlations
+    )

@@ -1,0 +1,54 @@
+"""Taylor's law: how the fluctuation of a token's count grows with its mean."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from wordlaws.errors import TooLittleData, check_count
+from wordlaws.laws.parts import equal_parts, sum_over_parts
+from wordlaws.results import Result, bulk
+from wordlaws.stats import fit_log_line
+from wordlaws.text import Text
+from wordlaws.text.text import count_ids
+
+WINDOW = 5620
+_FEWEST_WINDOWS = 10
+_SHORTEST_TEXT = 200
+
+
+class TaylorLaw(Result):
+    """sd ≈ exp(intercept)·mean^exponent. `means` and `deviations` are in the order of the vocabulary."""
+
+    exponent: float
+    intercept: float
+    window: int
+    windows: int
+    means: NDArray[np.float64] = bulk()
+    deviations: NDArray[np.float64] = bulk()
+
+
+def taylor_law(text: Text, *, window: int = WINDOW) -> TaylorLaw:
+    """The log-log slope of the standard deviation of each token's count per window against its mean.
+
+    Words and marks count, in whole windows of `window` tokens, or of a tenth of the text if that is less.
+    The exponent is 1/2 for independent tokens, and higher when they come in clusters.
+    """
+    check_count("window", window, least=2)
+    if len(text) < _SHORTEST_TEXT:
+        raise TooLittleData(f"Taylor's law takes at least {_SHORTEST_TEXT} tokens")
+    window = min(window, len(text) // _FEWEST_WINDOWS)
+    parts, types = equal_parts(text.ids, window), len(text.vocabulary)
+    totals = count_ids(parts.ravel(), types).astype(np.float64)
+    squares = sum_over_parts(parts, types, np.arange(window + 1.0) ** 2)
+    means, deviations = totals / len(parts), np.sqrt((len(parts) * squares - totals**2).clip(0)) / len(parts)
+    try:
+        line = fit_log_line(means, deviations)
+    except TooLittleData:
+        raise TooLittleData("Taylor's law needs tokens of different frequencies whose counts vary") from None
+    return TaylorLaw(
+        exponent=line.slope,
+        intercept=line.intercept,
+        window=window,
+        windows=len(parts),
+        means=means,
+        deviations=deviations,
+    )

@@ -1,0 +1,166 @@
+"""The long-range laws and the law of abbreviation."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wordlaws.estimate import Estimate
+from wordlaws.report.figure import Figure
+from wordlaws.report.page import Section, sections
+from wordlaws.report.series import Axis, Series
+from wordlaws.studies.long_range import LongRangeStudy
+
+_WORDS_SHOWN = 15
+_WORDS_NAMED = 5
+
+
+def _versions(study: LongRangeStudy, law: str) -> Iterator[tuple[str, Any]]:
+    """A law's details on the text and on a shuffle, each with its label."""
+    for label, laws in (("text", study.laws), ("shuffled", study.shuffled_laws)):
+        if found := getattr(laws, law, None):
+            yield label, found
+
+
+def _against_shuffles(figure: Estimate, digits: int = 2) -> str:
+    shuffled = "" if figure.shuffled is None else f", against {figure.shuffled:z.{digits}f} shuffled"
+    return f"{figure.value:z.{digits}f}{shuffled}"
+
+
+def _verdict(figure: Estimate, direction: int, claim: str, denial: str) -> str:
+    """The claim if the figure lies three spreads from its baseline in `direction`, else the denial."""
+    if figure.shuffled is None or figure.shuffled_sd is None:
+        return ""
+    return f"{claim if direction * (figure - figure.shuffled) > 3 * figure.shuffled_sd else denial}: "
+
+
+def _sentence(*parts: str) -> str:
+    whole = "".join(parts)
+    return f"{whole[0].upper()}{whole[1:]}."
+
+
+def _findings(study: LongRangeStudy) -> Iterator[str]:
+    if not study.taylor.missing:
+        claims = "word counts swing from passage to passage", "word counts swing no more than by chance"
+        yield _sentence(
+            _verdict(study.taylor, 1, *claims), "Taylor's exponent is ", _against_shuffles(study.taylor)
+        )
+    if not study.burstiness.missing:
+        claims = "frequent words come in bursts", "frequent words are no burstier than by chance"
+        yield _sentence(
+            _verdict(study.burstiness, -1, *claims),
+            "the median Weibull shape of the gaps between a word's uses is ",
+            _against_shuffles(study.burstiness),
+        )
+    if not study.autocorrelation.missing:
+        claims = "rare words crowd together", "rare words crowd no more than by chance"
+        yield _sentence(
+            _verdict(study.autocorrelation, 1, *claims),
+            "the autocorrelation of the gaps between rare words is ",
+            _against_shuffles(study.autocorrelation),
+        )
+    if len(study.keywords):
+        yield (
+            f"Words tell most about their place in parts of {study.information_scale.value:,.0f} words "
+            f"({study.information.value:.2f} bits a word). "
+            f"The leading keywords are {', '.join(study.keywords['word'][:_WORDS_NAMED])}."
+        )
+    if not study.abbreviation.missing:
+        claims = "frequent words are shorter", "frequent words are not clearly shorter"
+        yield _sentence(
+            _verdict(study.abbreviation, -1, *claims),
+            f"length and frequency have a rank correlation of {study.abbreviation.value:z.2f}",
+        )
+
+
+def _taylor(study: LongRangeStudy) -> Iterator[Figure]:
+    if law := study.laws.taylor:
+        points = [Series(label, each.means, each.deviations) for label, each in _versions(study, "taylor")]
+        ends = np.array([1 / law.windows, law.means.max()])
+        line = Series(f"slope {law.exponent:.2f}", ends, np.exp(law.intercept) * ends**law.exponent, "dashed")
+        yield Figure(
+            "taylor",
+            "Taylor's law",
+            Axis("mean count in a window", log=True),
+            Axis("standard deviation", log=True),
+            [*points, line],
+            caption=f"A point for each word or mark, over {law.windows:,} windows of {law.window:,} tokens. "
+            "Independent tokens give a slope of 1/2.",
+        )
+
+
+def _burstiness(study: LongRangeStudy) -> Iterator[Figure]:
+    if law := study.laws.burstiness:
+        words = study.bursty_words
+        series = [Series("text", words["count"], words["shape"], names=words["word"])]
+        series += [Series(label, each.uses, each.shapes) for label, each in _versions(study, "burstiness")][
+            1:
+        ]
+        yield Figure(
+            "burstiness",
+            "Burstiness",
+            Axis("uses of the word", log=True),
+            Axis("Weibull shape of its gaps"),
+            series,
+            caption=f"A point for each word used {law.fewest_uses} times or more. "
+            "The shape is about 1 without memory, and lower for a word that comes in bursts.",
+        )
+
+
+def _rare_words(study: LongRangeStudy) -> Iterator[Figure]:
+    if study.laws.rare_words:
+        yield Figure(
+            "rare_word_autocorrelation",
+            "Autocorrelation of rare words",
+            Axis("lag, in gaps", log=True),
+            Axis("autocorrelation", zero=True),
+            [
+                Series(label, law.lags, law.correlations, "line")
+                for label, law in _versions(study, "rare_words")
+            ],
+            caption="The series is that of the gaps between the rarest words, a sixteenth of the text.",
+        )
+
+
+def _information(study: LongRangeStudy) -> Iterator[Figure]:
+    if study.laws.information:
+        yield Figure(
+            "word_information",
+            "Word information",
+            Axis("words in a part", log=True),
+            Axis("bits per word", zero=True),
+            [Series(label, law.scales, law.totals, "line") for label, law in _versions(study, "information")],
+            caption="What a word tells of the part that it is in, beyond chance. "
+            "The peak is the text's characteristic scale.",
+        )
+
+
+def _abbreviation(study: LongRangeStudy) -> Iterator[Figure]:
+    if law := study.word_lengths:
+        ends = law.frequencies[[0, -1]]
+        yield Figure(
+            "abbreviation",
+            "Law of abbreviation",
+            Axis("frequency", log=True),
+            Axis("mean length in characters", zero=True),
+            [
+                Series("text", law.frequencies, law.lengths, "line"),
+                Series("shuffled", ends, [law.mean_length.shuffled] * 2, "dashed"),
+            ],
+            caption="Means over each doubling of frequency. The baseline permutes the words' lengths.",
+        )
+
+
+@sections.register
+def _sections(study: LongRangeStudy) -> list[Section]:
+    drawings = (_taylor, _burstiness, _rare_words, _information, _abbreviation)
+    word_lists = [table.head(_WORDS_SHOWN) for table in (study.keywords, study.bursty_words) if len(table)]
+    return [
+        Section(
+            "Long-range laws",
+            findings=list(_findings(study)),
+            text=study.notes,
+            figures=[figure for drawing in drawings for figure in drawing(study)],
+            tables=[*study.summary(), *word_lists],
+        )
+    ]

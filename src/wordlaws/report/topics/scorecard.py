@@ -1,0 +1,197 @@
+"""The scorecard: models against a text, and one text against another."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+from wordlaws.report.figure import Figure
+from wordlaws.report.page import Section, heading, sections
+from wordlaws.report.phrases import spelled
+from wordlaws.report.series import Axis, Series, intervals
+from wordlaws.scorecard import FITTED, STATISTICS, UNFITTED
+from wordlaws.studies.model_comparison import GROUPS, ModelComparison, Score
+from wordlaws.studies.text_comparison import TextComparison
+from wordlaws.tables import format_cell
+
+_CAPTURED, _MISSED = 0.05, 0.15
+_NAMES = Axis(None, categories=True)
+_RULES = {
+    "Shuffled": "puts the text's own tokens in random order",
+    "Simon": "adds new words at a steady rate, and otherwise repeats a random earlier token",
+    "DorogovtsevMendes": "grows a network, not a text, by linking words in proportion to their degrees",
+    "LocalAttachment": "walks a growing network, and often repeats a pair of words",
+    "HubAttachment": "adds a few fixed hubs to local attachment, as many and as busy as scores best",
+    "PitmanYor": "draws words without regard to order, and finds new ones ever more rarely",
+    "Composite": "combines function words, habitual phrases and passing topics",
+}
+_GROUP_NOTES = (
+    "A model's error is the mean of |model/text − 1| over these nine.",
+    "These guard against overfitting: a model that only chased the nine has no reason to match them.",
+)
+
+
+def _series_of(items: Sequence[str]) -> str:
+    return items[0] if len(items) == 1 else f"{', '.join(items[:-1])} and {items[-1]}"
+
+
+def _bands(deviations: Mapping[str, float], names: Iterable[str]) -> tuple[list[str], list[str], list[str]]:
+    """In words, the statistics that are matched, nearly matched and missed; the last two say by how much."""
+    captured: list[str] = []
+    near: list[str] = []
+    missed: list[str] = []
+    for name in sorted(
+        (name for name in names if math.isfinite(deviations[name])), key=lambda name: -abs(deviations[name])
+    ):
+        size, meaning = abs(deviations[name]), STATISTICS[name].meaning
+        if size <= _CAPTURED:
+            captured.append(meaning)
+        else:
+            described = f"{meaning} ({size:.0%} {'higher' if deviations[name] > 0 else 'lower'})"
+            (missed if size > _MISSED else near).append(described)
+    return captured, near, missed
+
+
+def _account(score: Score) -> str:
+    """What a model is, and what it captures and misses."""
+    captured, near, missed = _bands(score.deviations, STATISTICS)
+    sentences = [f"{score.name} {_RULES.get(score.name, 'is a model of your own choice')}."]
+    for verb, items in (("captures", captured), ("comes near", near), ("misses", missed)):
+        if items:
+            sentences.append(f"It {verb} {_series_of(items)}.")
+    if score.rank is None:
+        sentences.append(f"It has only {score.compared} of the nine statistics, and so is not ranked.")
+    return " ".join(sentences)
+
+
+def _findings(comparison: ModelComparison) -> list[str]:
+    ranked = [score for score in comparison.scores.values() if score.rank]
+    findings = [*comparison.origin.notes, *comparison.notes]
+    if ranked:
+        rest = "".join(f" Next is {score.name}, with {score.error:.1%}." for score in ranked[1:2])
+        best = ranked[0]
+        findings.append(
+            f"{best.name} comes closest to the text, with a mean error of {best.error:.1%}.{rest}"
+        )
+        if missed := _bands(best.deviations, STATISTICS)[2]:
+            findings.append(f"{best.name} still misses {_series_of(missed)}.")
+    guarded = sorted(
+        (each for each in ranked if not each.unfitted_error.missing), key=lambda each: each.unfitted_error
+    )
+    if guarded:
+        leaders = ", then ".join(f"{score.name} ({score.unfitted_error:.1%})" for score in guarded[:2])
+        findings.append(f"On the statistics that no model is fitted to, the closest is {leaders}.")
+    return findings + [
+        f"{name} could not be fitted: {reason}." for name, reason in comparison.missing.items()
+    ]
+
+
+def _error_figure(name: str, title: str, errors: Mapping[str, float]) -> Figure:
+    bars = Series("error", [100 * error for error in errors.values()], list(errors), "bar")
+    return Figure(name, title, Axis("mean error, %", zero=True), _NAMES, [bars], width=320)
+
+
+def _statistic_figure(comparison: ModelComparison, statistic: str) -> Figure:
+    means = {name: score.statistics[statistic] for name, score in comparison.scores.items()}
+    observed = [comparison.text[statistic]] * len(means)
+    return Figure(
+        statistic,
+        spelled(statistic).capitalize(),
+        Axis(STATISTICS[statistic].meaning),
+        _NAMES,
+        [intervals("model", means), Series("text", observed, list(means), "dashed")],
+        caption="Each model's mean, with the central 95% of its samples.",
+        width=320,
+    )
+
+
+@sections.register
+def _(comparison: ModelComparison) -> list[Section]:
+    scores = comparison.scores
+    if not scores:
+        return [Section("Ranking", findings=_findings(comparison), tables=[comparison.ranking()])]
+    ranked = {name: score for name, score in scores.items() if score.rank} or scores
+    unfitted = {name: score.unfitted_error for name, score in ranked.items()}
+    ranking = Section(
+        "Ranking",
+        findings=_findings(comparison),
+        text=[
+            f"Each model is scored on {comparison.settings['samples']} fresh samples of the text's length."
+        ],
+        figures=[
+            _error_figure(
+                "errors", "Fitted statistics", {name: score.error for name, score in ranked.items()}
+            ),
+            _error_figure("unfitted_errors", "Unfitted statistics", unfitted),
+        ],
+        tables=[comparison.ranking()],
+    )
+    key = f"A model captures what it gets within {_CAPTURED:.0%}, and misses what is over {_MISSED:.0%} off."
+    accounts = Section("What each model captures and misses", text=[key, *map(_account, scores.values())])
+    groups = [
+        Section(
+            group,
+            text=[note],
+            figures=[
+                _statistic_figure(comparison, name) for name in names if not comparison.text[name].missing
+            ],
+            tables=[comparison.card(group, scores)],
+        )
+        for (group, names), note in zip(GROUPS.items(), _GROUP_NOTES, strict=True)
+    ]
+    settings = [
+        ", ".join(f"{key} = {format_cell(value)}" for key, value in score.parameters.items()) or "none"
+        for score in scores.values()
+    ]
+    parameters = Section(
+        "Parameters", text=[f"{name}: {values}." for name, values in zip(scores, settings, strict=True)]
+    )
+    return [ranking, accounts, *groups, parameters]
+
+
+@heading.register
+def _(comparison: ModelComparison) -> str:
+    return f"Which model explains {comparison.origin.name}?"
+
+
+@sections.register
+def _(comparison: TextComparison) -> list[Section]:
+    first, second = comparison.names
+    alike, near, far = _bands(comparison.deviations, STATISTICS)
+    findings = [
+        f"At {comparison.tokens:,} tokens each, {second} differs from {first} by {comparison.error:.1%} on "
+        f"average over the nine statistics, and by {comparison.unfitted_error:.1%} over the further ones."
+    ]
+    for lead, items in (("It differs most in", far), ("It differs a little in", near)):
+        if items:
+            findings.append(f"{lead} {_series_of(items)}.")
+    if alike:
+        findings.append(f"The two agree within {_CAPTURED:.0%} on {_series_of(alike)}.")
+    differences = [
+        Series(label, [100 * comparison.deviations[name] for name in names], list(map(spelled, names)), "bar")
+        for label, names in (("the nine statistics", FITTED), ("further statistics", UNFITTED))
+    ]
+    figure = Figure(
+        "differences",
+        "Differences at equal length",
+        Axis("second text against first, %", zero=True),
+        _NAMES,
+        differences,
+        caption=f"How far {second} lies above or below {first}.",
+    )
+    caution = (
+        "Any two texts differ. Where one holds several stretches of this length, the sd column gives their "
+        "spread: a difference within about twice that is no more than the text shows within itself."
+    )
+    return [
+        Section(
+            "Scorecard",
+            findings=findings,
+            text=[*comparison.notes, caution],
+            figures=[figure],
+            tables=comparison.summary(),
+        )
+    ]
+
+
+@heading.register
+def _(comparison: TextComparison) -> str:
+    return f"{comparison.names[1]} against {comparison.names[0]}"

@@ -1,0 +1,114 @@
+"""Two texts on the scorecard, at equal length."""
+
+from typing import Any
+
+from wordlaws import scorecard
+from wordlaws.estimate import Estimate
+from wordlaws.parallel import Seed, generator, parallel_map
+from wordlaws.results import Result
+from wordlaws.studies.text import distinct_names
+from wordlaws.tables import Table
+from wordlaws.text import Text
+from wordlaws.text.baseline import on_shuffles, with_baselines
+from wordlaws.text.text import Origin
+
+_FEWEST_STRETCHES, _MOST_STRETCHES = 3, 20
+
+
+class TextComparison(Result):
+    """How a second text differs from a first, on the leading `tokens` tokens of each.
+
+    Attributes:
+        first, second: Each text's statistics with their shuffled baselines. A text that holds three or more
+            stretches of this length also has the spread and central 95% of those stretches.
+        deviations: Each statistic of the second text over that of the first, less 1.
+        error, unfitted_error: The mean size of the deviations of the nine statistics, and of the other four.
+    """
+
+    names: tuple[str, ...]
+    origins: tuple[Origin, Origin]
+    settings: dict[str, Any]
+    tokens: int
+    notes: tuple[str, ...]
+    first: dict[str, Estimate]
+    second: dict[str, Estimate]
+    deviations: dict[str, float]
+    error: Estimate
+    unfitted_error: Estimate
+
+    def _rows(self, statistics: tuple[str, ...]) -> list[dict[str, Any]]:
+        return [
+            {"statistic": name, "first": self.first[name], "second": self.second[name]}
+            | {"difference %": 100 * self.deviations[name]}
+            | {"first sd": self.first[name].sd, "second sd": self.second[name].sd}
+            | {"first shuffled": self.first[name].shuffled, "second shuffled": self.second[name].shuffled}
+            for name in statistics
+        ]
+
+    def summary(self) -> list[Table]:
+        texts = {"role": ["first", "second"], "text": list(self.names), "tokens compared": [self.tokens] * 2}
+        tables = [Table("Two texts at equal length", texts)]
+        for title, statistics, error in (
+            ("The nine statistics", scorecard.FITTED, self.error),
+            ("Further statistics", scorecard.UNFITTED, self.unfitted_error),
+        ):
+            rows = [*self._rows(statistics), {"statistic": "mean size", "difference %": 100 * error}]
+            columns = Table.from_rows(title, rows).columns
+            tables.append(
+                Table(title, {name: cells for name, cells in columns.items() if set(cells) != {None}})
+            )
+        return tables
+
+    def tables(self) -> dict[str, Table]:
+        scorecard_rows = self._rows(tuple(scorecard.STATISTICS))
+        return {"scorecard": Table.from_rows("Scorecard", scorecard_rows), "texts": self.summary()[0]}
+
+
+def _profile(text: Text, length: int, shuffles: int, seed: int, workers: int | None) -> dict[str, Estimate]:
+    head = text.head(length)
+    figures = scorecard.statistics(head)
+    starts = range(0, min(len(text) // length, _MOST_STRETCHES) * length, length)
+    if len(starts) >= _FEWEST_STRETCHES:
+        stretches = parallel_map(
+            lambda start: scorecard.quick_statistics(text.part(start, start + length)),
+            starts,
+            workers=workers,
+        )
+        figures |= {
+            name: Estimate.from_replicates([stretch[name] for stretch in stretches], figure.value)
+            for name, figure in figures.items()
+            if not figure.missing
+        }
+    baselines = on_shuffles(head, scorecard.quick_statistics, shuffles=shuffles, rng=seed, workers=workers)
+    return with_baselines(figures, baselines)
+
+
+def compare_texts(
+    first: Text, second: Text, *, shuffles: int = 10, rng: Seed = 0, workers: int | None = None
+) -> TextComparison:
+    """The scorecard of two texts, with the first as the standard, such as human text against generated.
+
+    Nearly every statistic changes with length, so the longer text is cut to the length of the shorter.
+    """
+    texts = first, second
+    length = min(len(scorecard.scored_part(text)) for text in texts)
+    names = distinct_names(texts)
+    seed = int(generator(rng).integers(2**63))
+    wanted, found = (_profile(text, length, shuffles, seed, workers) for text in texts)
+    deviations = scorecard.deviations(found, wanted)
+    return TextComparison(
+        names=names,
+        origins=(first.origin, second.origin),
+        settings={"shuffles": shuffles, "seed": rng if isinstance(rng, int) else None},
+        tokens=length,
+        notes=tuple(
+            f"Of {name}, the first {length:,} of {len(text):,} tokens are compared."
+            for name, text in zip(names, texts, strict=True)
+            if len(text) > length
+        ),
+        first=wanted,
+        second=found,
+        deviations=deviations,
+        error=scorecard.mean_error(deviations),
+        unfitted_error=scorecard.mean_error(deviations, scorecard.UNFITTED),
+    )
