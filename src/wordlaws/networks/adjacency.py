@@ -96,7 +96,7 @@ def _merge_repeats(offsets: Indices, filed: Indices, weights: Indices, slot_afte
     offsets[len(offsets) - 1] = kept
 
 
-def merge_edges(sources: Indices, targets: Indices, size: int) -> tuple[Adjacency, Indices]:
+def merge_edges(sources: Indices, targets: Indices, size: int) -> tuple[Adjacency, NDArray[np.int32]]:
     """The distinct arcs among edges, and how often each occurs."""
     offsets, filed = filed_by_source(sources, targets, size)
     weights = np.zeros(len(filed) + 1, np.uint32)
@@ -104,7 +104,7 @@ def merge_edges(sources: Indices, targets: Indices, size: int) -> tuple[Adjacenc
     arcs = int(offsets[-1])
     filed.resize(arcs, refcheck=False)
     weights.resize(arcs + 1, refcheck=False)
-    return Adjacency(offsets, filed), weights[1:]
+    return Adjacency(offsets, filed), weights[1:].view(np.int32)
 
 
 @kernel
