@@ -1,13 +1,11 @@
 """From a document's string to a `Text`, or straight to its frequency table."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlaws.errors import InputError, MissingExtra
 from wordlaws.text.analysers.choice import analyser_of
 from wordlaws.text.languages import language_code
 from wordlaws.text.lemmas import lemmatiser
@@ -39,26 +37,16 @@ class _Splitting:
     def batches(self, pieces: Iterable[str]) -> Iterator[Batch]:
         """The document's tokens, with ids that index the lexicon's types."""
         options = self.origin.options
-        with _naming(self.origin.name):
-            if self._by_words:
-                yield from self.lexicon.typed(self.words.batches(blocks(pieces)))
-                self.origin = recorded(self.origin, self.words, self._census)
-            else:
-                self.origin = replace(self.origin, analyser="pattern" if options.pattern else options.split)
-                check_options(self.origin, (), [])
-                yield from self.lexicon.typed(by_pattern(blocks(pieces), options, self._census))
+        if self._by_words:
+            yield from self.lexicon.typed(self.words.batches(blocks(pieces)))
+            self.origin = recorded(self.origin, self.words, self._census)
+        else:
+            self.origin = replace(
+                self.origin, analyser=options.split if options.pattern is None else "pattern"
+            )
+            check_options(self.origin, (), [])
+            yield from self.lexicon.typed(by_pattern(blocks(pieces), options, self._census))
         self.origin = replace(self.origin, script=self._census.commonest())
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    """Put the document's name before the errors that lack it."""
-    try:
-        yield
-    except (InputError, MissingExtra) as error:
-        if name not in str(error):
-            error.args = (f"{name}: {error}",)
-        raise
 
 
 def _joined(batches: list[Batch], column: str, absent: int) -> NDArray[np.uint8]:
