@@ -1,0 +1,81 @@
+"""Published against measured values for "Structure and modeling of the network of two-Chinese-character
+compound words in the Japanese language", whose dictionary is Kojien.
+
+    python examples/compound_network.py DICTIONARY FREQUENCIES
+"""
+
+import argparse
+
+import wordlaws as wl
+
+FIGURES = ("nodes", "edges", "mean_degree", "path_length", "clustering", "gamma_low_degree")
+SCORES = ("authority", "hub", "pagerank", "reversed_pagerank")
+
+
+def figures(result: object) -> list[float]:
+    return [getattr(result, name) for name in FIGURES]
+
+
+def show(title: str, columns: tuple[str, ...], rows: dict[str, list[float]]) -> None:
+    cells = ({"": name} | dict(zip(columns, row, strict=True)) for name, row in rows.items())
+    print(wl.Table.from_rows(title, cells), end="\n\n")
+
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("dictionary")
+parser.add_argument("frequencies", help="a table of characters with counts, or a text")
+parser.add_argument("--samples", type=int, default=1000)
+given = parser.parse_args()
+
+try:
+    study = wl.study_compounds(
+        given.dictionary, frequencies=given.frequencies, mean_degree=27.3, samples=given.samples
+    )
+except wl.WordlawsError as error:
+    raise SystemExit(str(error)) from error
+parabolic, uniform = study.fitness.model, study.fitness.model_uniform
+
+show(
+    "Tables 1 and 3",
+    FIGURES,
+    {
+        "Kojien, published": [5458, 74617, 27.3, 3.14, 0.138, 1.14],
+        "dictionary, measured": figures(study),
+        "model, published": [3062, 41841, 27.3, 2.86, 0.145, 1.12],
+        "model, measured": figures(parabolic),
+        "uniform model, published": [3060, 41826, 27.3, 2.86, 0.141, 1.12],
+        "uniform model, measured": figures(uniform),
+    },
+)
+show(
+    "Table 2",
+    SCORES,
+    {
+        "in-degree, published": [0.972, 0.589, 0.917, 0.425],
+        "in-degree, measured": study.correlations["in"],
+        "out-degree, published": [0.580, 0.980, 0.484, 0.905],
+        "out-degree, measured": study.correlations["out"],
+    },
+)
+show(
+    "Table 4",
+    SCORES,
+    {
+        "in-degree, published": [0.979, 0.381, 0.928, 0.326],
+        "in-degree, parabolic": parabolic.correlations[0],
+        "in-degree, uniform": uniform.correlations[0],
+        "out-degree, published": [0.369, 0.983, 0.343, 0.935],
+        "out-degree, parabolic": parabolic.correlations[1],
+        "out-degree, uniform": uniform.correlations[1],
+    },
+)
+show(
+    "Figures 6 and 9",
+    ("c", "importance_exponent"),
+    {"published": [7.65e-11, 1.12], "measured": [parabolic.c, study.fitness.importance.exponent]},
+)
+show(
+    "Figure 4 (the paper finds the parabolic law closest)",
+    tuple(study.out_ratio_ks),
+    {"KS distance": list(study.out_ratio_ks.values())},
+)

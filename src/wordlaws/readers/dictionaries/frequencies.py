@@ -1,0 +1,101 @@
+"""How often each Chinese character occurs, from a table, a text or wordfreq."""
+
+import io
+import re
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Self
+
+from wordlaws.errors import InputError
+from wordlaws.readers.dictionaries import wordfreq
+from wordlaws.readers.numbers import read_numbers
+from wordlaws.readers.reading import extract
+from wordlaws.readers.source import Source, read_bytes, source_name
+from wordlaws.results import Result, bulk
+from wordlaws.tables import Table
+from wordlaws.text.ideographs import ideographs, ideographs_of_each
+
+_WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_LINES_SAMPLED = 200
+_NUMBER_CELL = re.compile(r"""(^|[\s,;|"])[-+]?\.?\d[\d.eE+%'’-]*($|[\s,;|"])""")
+_PROSE = re.compile("[^\\t,;|]*[。！？、，]")  # a later cell may hold a gloss
+_EXPECTED = "expected a table of characters or words with their counts, or a Japanese or Chinese text"
+
+
+class CharacterFrequencies(Result):
+    """The count of each Chinese character, commonest first, from a "table", a "text" or "wordfreq"."""
+
+    name: str
+    kind: str
+    characters: int
+    total: float
+    counts: dict[str, float] = bulk()
+
+    @classmethod
+    def from_counts(cls, counts: Mapping[str, float], name: str, kind: str) -> Self:
+        """Add the count of each word or character to each Chinese character in it."""
+        totals: defaultdict[str, float] = defaultdict(int)
+        for characters, count in zip(ideographs_of_each(counts), counts.values(), strict=False):
+            for character in characters:
+                totals[character] += count
+        # Ties go by code point, so that the order of a table's rows cannot change a seeded sample.
+        ranked = sorted((-count, character) for character, count in totals.items() if count > 0)
+        if len(ranked) < 2:
+            raise InputError(f"{name}: has counts of {len(ranked)} Chinese characters; {_EXPECTED}")
+        counts = {character: -negated for negated, character in ranked}
+        return cls(
+            name=Path(name).name, kind=kind, characters=len(counts), total=sum(counts.values()), counts=counts
+        )
+
+    def summary(self) -> list[Table]:
+        title = f"{self.name}: {self.characters:,} characters"
+        return [Table(title, self.tables()["frequencies"].head(20).columns)]
+
+    def tables(self) -> dict[str, Table]:
+        columns = {"character": list(self.counts), "count": list(self.counts.values())}
+        return {"frequencies": Table("Frequencies", columns)}
+
+
+def _is_table(text: str) -> bool:
+    lines = list(filter(str.strip, text[: 1 << 16].splitlines()))[:_LINES_SAMPLED]
+    rows = [line for line in lines if _NUMBER_CELL.search(line) and not _PROSE.match(line)]
+    return 2 * len(rows) >= len(lines) > 0
+
+
+def _read_file(
+    source: Source, encoding: str | None, column: str | int | None
+) -> tuple[dict[str, float], str]:
+    file = io.BytesIO(read_bytes(source))
+    file.name = name = source_name(source)
+    if column is None and not name.lower().endswith(_WORKBOOKS):
+        document = extract(file, name=name, encoding=encoding)
+        if document.origin.format != "text" or not _is_table(document.text):
+            counts = Counter(ideographs(document.text))
+            if counts and max(counts.values()) == 1:
+                raise InputError(f"{name}: has each character only once; {_EXPECTED}")
+            return dict(counts), "text"
+        file.seek(0)
+    table = read_numbers(file, column=column, encoding=encoding)
+    unusable = table.values[~((table.values >= 0) & (table.values < 1e90))]
+    if len(unusable):
+        raise InputError(f"{name}: has the count {unusable[0]:g}; counts must be finite and not negative")
+    totals: defaultdict[str, float] = defaultdict(int)
+    for label, count in zip(table.labels or (), table.values.tolist(), strict=False):
+        totals[label] += count
+    return totals, "table"
+
+
+def read_character_frequencies(
+    source: Source, *, encoding: str | None = None, column: str | int | None = None
+) -> CharacterFrequencies:
+    """Read a table of characters or words with their counts, or count the characters of any document.
+
+    "wordfreq:ja" and "wordfreq:zh" give the counts in 100 million words, from the wordfreq package.
+    `column` is a table's column of counts, by heading or by number from 1. Counts of zero are left out.
+    """
+    name = source_name(source)
+    if name.startswith(wordfreq.PREFIX):
+        return CharacterFrequencies.from_counts(wordfreq.word_counts(name), name, "wordfreq")
+    counts, kind = _read_file(source, encoding, column)
+    return CharacterFrequencies.from_counts(counts, name, kind)

@@ -1,0 +1,79 @@
+"""A list of words, or a table with a column of them."""
+
+import re
+from itertools import pairwise, zip_longest
+
+from wordlaws.errors import InputError
+from wordlaws.readers.dictionaries.headwords import Headwords
+from wordlaws.readers.table import Rows
+from wordlaws.text.ideographs import compounds_among, ideographs
+
+_TOP_ROWS = 10
+_BETWEEN_WORDS = re.compile(r"[\s,;、，；]+")
+_HEADING = re.compile(
+    r"(?i)(head ?)?words?|terms?|lemmas?|kanji|hanzi|simplified|traditional|見出し語?|語彙素"
+)
+# These are headings only in a row that is unlike the next; elsewhere they are words like any other.
+_HEADINGS_OR_WORDS = frozenset(
+    "単語 熟語 漢字 表記 語句 語彙 词语 詞語 单词 單詞 词汇 詞彙 词条 詞條 汉字 简体 繁體".split()
+)
+_KIND = re.compile(r"([\d.,]+)|([ぁ-ー]+)|([ -~]+)")
+_NAME_TAG = re.compile(r"(?i)(名詞.)?固有名詞.+|固有名詞|专有名词|專有名詞|proper noun|PROPN")
+
+
+def _named_column(rows: list[list[str]], wanted: str | int) -> tuple[int, int | None]:
+    """The index of a column, and the row that its heading is in if it was named by that."""
+    for number, row in enumerate(rows[:_TOP_ROWS]):
+        headings = [cell.casefold() for cell in row]
+        if isinstance(wanted, str) and not wanted.isdecimal() and wanted.casefold() in headings:
+            return headings.index(wanted.casefold()), number
+    if str(wanted).isdecimal() and 1 <= int(wanted) <= max(map(len, rows)):
+        return int(wanted) - 1, None
+    raise InputError(f"has no column {wanted!r}; give a heading, or a number from 1")
+
+
+def _likeliest_column(columns: list[tuple[str, ...]]) -> int:
+    """The first column that has nearly as many distinct compounds as any. One of tags (名詞) has few."""
+    counts = [len(set(compounds_among(column))) for column in columns]
+    return next(index for index, count in enumerate(counts) if count >= 0.9 * max(counts))
+
+
+def _kinds(row: list[str]) -> list[int | None]:
+    """For each cell, whether it is a number, kana, ASCII or something else."""
+    return [match.lastindex if (match := _KIND.fullmatch(cell)) else None for cell in row]
+
+
+def _first_entry(rows: list[list[str]], index: int) -> int:
+    """The number of rows of titles and header."""
+    for number, (row, below) in enumerate(pairwise(rows[:_TOP_ROWS])):
+        word = row[index] if index < len(row) else ""
+        if _HEADING.fullmatch(word):
+            return number + 1
+        if len(row) == len(below) > 1:
+            kinds = list(zip(_kinds(row), _kinds(below), strict=True))
+            heads_numbers = any(above != 1 == kind for above, kind in kinds) and all(row)
+            differs = any(above != kind for above, kind in kinds)
+            return number + 1 if heads_numbers or (differs and word in _HEADINGS_OR_WORDS) else 0
+    return 0
+
+
+def headwords(table: Rows, column: str | int | None) -> Headwords:
+    """The words of one column. A cell such as 固有名詞 or PROPN makes its row a proper noun."""
+    rows = table.cells
+    if table.separator == "" and 5 * sum("。" in row[0] for row in rows) > len(rows):
+        raise InputError(
+            "is running text; expected a dictionary or a list of words of two Chinese characters, "
+            "one a line (a text can serve as --frequencies)"
+        )
+    if len(rows) == 1 and column is None:
+        return Headwords(list(filter(None, _BETWEEN_WORDS.split(" ".join(rows[0])))))
+    if table.separator == "" and column is None:  # some lines may have a reading or a count after the word
+        rows = [_BETWEEN_WORDS.split(row[0], maxsplit=1) for row in rows]
+    columns = list(zip_longest(*rows, fillvalue=""))
+    index, header = (_likeliest_column(columns), None) if column is None else _named_column(rows, column)
+    start = _first_entry(rows, index) if header is None else header + 1
+    found = Headwords()
+    for word, row in zip(columns[index][start:], rows[start:], strict=True):
+        if word:
+            found.add(word, proper=any(_NAME_TAG.fullmatch(cell) for cell in row if cell is not word))
+    return found

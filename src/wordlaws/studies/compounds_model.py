@@ -1,0 +1,176 @@
+"""Ensembles of the directed fitness model."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from wordlaws.estimate import Estimate
+from wordlaws.models import DirectedFitness, Ensemble
+from wordlaws.models.fitness import OutRatios, Weights
+from wordlaws.networks.profile import TABLE_ROW, BinnedLaw, binned_law, profile_figures
+from wordlaws.parallel import Seed
+from wordlaws.results import Result, attempt, bulk
+from wordlaws.stats.histogram import is_whole
+from wordlaws.studies.compounds_profile import (
+    NetworkProfile,
+    correlation_rows,
+    correlation_table,
+    law_distances,
+    profile_network,
+)
+from wordlaws.tables import Table
+
+DEFAULT_SAMPLES = 100
+_LOW_WEIGHTS_BELOW = 1024
+
+
+class FitnessEnsemble(Result):
+    """The model's figures, each the mean of `samples` networks, with their spread as `sd`.
+
+    The figures are those of `NetworkProfile`; `correlations` has a row for in- and one for out-degree.
+    """
+
+    c: float
+    out_ratios: str
+    samples: int
+    nodes: Estimate
+    edges: Estimate
+    mean_degree: Estimate
+    path_length: Estimate
+    clustering: Estimate
+    random_clustering: Estimate
+    gamma_low_degree: Estimate
+    correlations: list[list[Estimate]]
+    out_ratio_ks: dict[str, Estimate]
+    ensemble: Ensemble = bulk()
+
+    @property
+    def label(self) -> str:
+        """What tables and figures call it."""
+        return f"model, {self.out_ratios}"
+
+    def json_members(self) -> dict[str, Any]:
+        spreads = [[figure.sd for figure in row] for row in self.correlations]
+        return super().json_members() | {"correlations_sd": spreads}
+
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """A row of the paper's Table 3, and one of its standard deviations."""
+        means = {name: getattr(self, name) for name in TABLE_ROW}
+        yield {"network": self.label} | means
+        if self.samples > 1:
+            yield {"network": f"{self.label}: sd"} | {name: mean.sd for name, mean in means.items()}
+
+    def summary(self) -> list[Table]:
+        return [Table.from_rows(f"Mean of {self.samples:,} samples", self.rows())]
+
+
+def _ensemble(model: DirectedFitness, samples: int, rng: Seed, workers: int | None) -> FitnessEnsemble:
+    ensemble = model.ensemble(len(model), profile_figures, samples=samples, rng=rng, workers=workers)
+    means: dict[str, Any] = {name: ensemble.means[name] for name in TABLE_ROW}
+    return FitnessEnsemble(
+        c=model.c,
+        out_ratios=model.out_ratios,
+        samples=samples,
+        **means,
+        correlations=list(correlation_rows(ensemble.means).values()),
+        out_ratio_ks=law_distances(ensemble.means),
+        ensemble=ensemble,
+    )
+
+
+class FitnessStudy(Result):
+    """The directed fitness model on some weights.
+
+    Attributes:
+        model: The ensemble with parabolic out-ratios, or with those that were asked for.
+        model_uniform: The ensemble with uniform out-ratios, unless others were asked for.
+        importance: The distribution of the weights, with its exponent below 1,024.
+        calibration: The expected mean degree against c.
+        sample: One network of `model`, measured in full; None if it has no edge.
+    """
+
+    settings: dict[str, Any]
+    model: FitnessEnsemble
+    model_uniform: FitnessEnsemble | None
+    expected_mean_degree: float
+    importance: BinnedLaw
+    calibration: Table
+    sample: NetworkProfile | None = bulk()
+
+    def ensembles(self) -> list[FitnessEnsemble]:
+        """The one or two ensembles."""
+        return [self.model, *filter(None, [self.model_uniform])]
+
+    def rows(self) -> list[dict[str, Any]]:
+        """The model's rows of the paper's Table 3."""
+        return [row for ensemble in self.ensembles() for row in ensemble.rows()]
+
+    def caption(self) -> str:
+        """The model's size and coefficient, in words."""
+        return f"{self.model.samples:,} samples, {self.settings['weights']:,} weights, c = {self.model.c:.4g}"
+
+    def correlation_table(self) -> Table:
+        """The paper's Table 4, as means over the samples."""
+        means = {each.label: correlation_rows(each.ensemble.means) for each in self.ensembles()}
+        return correlation_table("Correlations of degree with scores, in the model", means)
+
+    def spread_table(self) -> Table:
+        """Every figure's mean, standard deviation and central 95% over the samples."""
+        rows = (
+            {"network": each.label, "figure": name, "mean": mean, "sd": mean.sd}
+            | dict(zip(("low", "high"), mean.interval or (None, None), strict=True))
+            for each in self.ensembles()
+            for name, mean in each.ensemble.means.items()
+        )
+        return Table.from_rows("Mean, spread and central 95% of the samples", rows)
+
+    def summary(self) -> list[Table]:
+        return [
+            Table.from_rows(f"Directed fitness model ({self.caption()})", self.rows()),
+            self.correlation_table(),
+        ]
+
+    def tables(self) -> dict[str, Table]:
+        samples = {
+            f"samples_{each.out_ratios}": each.ensemble.tables()["samples"] for each in self.ensembles()
+        }
+        return {
+            "model": self.summary()[0],
+            "model_correlations": self.correlation_table(),
+            "model_spreads": self.spread_table(),
+            "calibration": self.calibration,
+        } | samples
+
+
+def study_fitness(
+    weights: Weights,
+    *,
+    mean_degree: float | None = None,
+    c: float | None = None,
+    out_ratios: OutRatios | None = None,
+    samples: int = DEFAULT_SAMPLES,
+    rng: Seed = 0,
+    workers: int | None = None,
+) -> FitnessStudy:
+    """Calibrate `DirectedFitness` and measure an ensemble of it.
+
+    Without `out_ratios` there are two ensembles, parabolic and uniform, as in the paper's Table 3.
+    """
+    first = "parabolic" if out_ratios is None else out_ratios
+    model = DirectedFitness(weights, mean_degree=mean_degree, c=c, out_ratios=first)
+    uniform = DirectedFitness(weights, c=model.c, out_ratios="uniform") if out_ratios is None else None
+    # The bins are for counts, so other weights are taken in units of the smallest.
+    counts = model.weights if is_whole(model.weights) else np.rint(model.weights / model.weights[-1])
+    settings = {"weights": len(model), "target_mean_degree": mean_degree, "samples": samples}
+    return FitnessStudy(
+        settings=settings | {"seed": rng if isinstance(rng, int) else None},
+        model=_ensemble(model, samples, rng, workers),
+        model_uniform=None if uniform is None else _ensemble(uniform, samples, rng, workers),
+        expected_mean_degree=model.expected_mean_degree(),
+        importance=binned_law(counts, below=_LOW_WEIGHTS_BELOW),
+        calibration=model.calibration_curve(),
+        sample=attempt(
+            lambda: profile_network(model.sample(rng=rng), rng=rng, workers=workers), "sample", {}
+        ),
+    )

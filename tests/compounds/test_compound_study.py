@@ -1,0 +1,170 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import networkx as nx
+import numpy as np
+import pytest
+
+import wordlaws as wl
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    """A made-up dictionary and its frequency table."""
+    folder = tmp_path_factory.mktemp("compounds")
+    counts = {chr(0x4E00 + rank): 100_000 // (rank + 5) for rank in range(400)}
+    network = wl.models.DirectedFitness(counts, mean_degree=14).sample(rng=0)
+    words = [source + target for source, target, _ in network.edge_table().rows()]
+    (folder / "words.txt").write_text("\n".join([*words, "かな", "猫犬"]), encoding="utf-8")
+    wl.Table("Counts", {"character": list(counts), "count": list(counts.values())}).save(
+        folder / "counts.tsv"
+    )
+    return folder / "words.txt", folder / "counts.tsv"
+
+
+@pytest.mark.parametrize("name", ["ja_unidic.words.txt", "zh_jieba.words.txt", "yue_rime.words.txt"])
+def test_dictionaries_have_their_reference_figures(run, data, reference, name):
+    found = json.loads(run("compounds", data / "compounds" / name, "--samples", 0, "--json")[1])
+    for key, expected in reference["compounds"][name].items():
+        for part, value in expected.items() if isinstance(expected, dict) else [(None, expected)]:
+            assert (found[key][part] if part else found[key]) == pytest.approx(value, rel=6e-6)
+
+
+def test_the_model_has_its_reference_figures(data, reference):
+    counts = wl.read_character_frequencies(data / "compounds" / "ja_wikipedia.freq.tsv").counts
+    found = wl.study_fitness(counts, mean_degree=27.3, samples=40).to_dict()
+    assert found["importance"]["exponent"] == pytest.approx(1.135, abs=5e-4)
+    for key, law in (("model", "parabolic"), ("model_uniform", "uniform")):
+        row = dict(next(row for name, row in reference["compounds"].items() if law in name))
+        assert found[key]["c"] == pytest.approx(row.pop("c"), rel=1e-5, abs=0)
+        assert np.allclose(found[key]["correlations"], row.pop("correlations"), atol=0.03)
+        for figure, (mean, sd) in row.items():
+            assert found[key][figure] == pytest.approx(mean, abs=0.7 * sd)
+            assert found[key][f"{figure}_sd"] == pytest.approx(sd, rel=0.5)
+
+
+def test_the_model_recovers_a_dictionary_that_it_made(files):
+    study = wl.study_compounds(files[0], frequencies=files[1], samples=30)
+    model = study.fitness.model
+    assert model.mean_degree == pytest.approx(study.mean_degree, rel=0.03)
+    for name in ("path_length", "clustering"):
+        assert abs(getattr(model, name) - getattr(study, name)) < 4 * getattr(model, name).sd
+    assert study.words == study.arcs + 1
+
+
+def test_one_command_writes_every_output(run, files, tmp_path):
+    targets = [tmp_path / f"out.{suffix}" for suffix in ("html", "graphml", "gexf", "xlsx", "csv", "svg")]
+    options = [word for target in targets for word in ("-o", target)]
+    status, out, _ = run(
+        "compounds",
+        files[0],
+        "--frequencies",
+        files[1],
+        "--samples",
+        3,
+        "--character",
+        "丁",
+        "--json",
+        *options,
+    )
+    found = json.loads(out)
+    assert status == 0
+    assert (found["dictionary"]["dropped"], found["neighbourhood"]["character"]) == (1, "丁")
+    for graph in (nx.read_graphml(targets[1]), nx.read_gexf(targets[2])):
+        assert (len(graph), graph.size()) == (found["nodes"], found["arcs"])
+    page = targets[0].read_text(encoding="utf-8")
+    figures = (
+        "neighbourhood degrees authority reversed_pagerank out_ratio_laws calibration importance model_hub"
+    )
+    assert all(f'id="{name}"' in page for name in figures.split())
+    assert "model, uniform" in page
+    assert found["neighbourhood"]["starts"][0] in targets[5].read_text(encoding="utf-8")
+
+
+def test_several_dictionaries_stand_side_by_side(run, files, tmp_path):
+    (tmp_path / "words.txt").write_text("漢字\n文字\n", encoding="utf-8")
+    arguments = "compounds", files[0], tmp_path / "words.txt", "--frequencies", files[1], "--samples", 2
+    status, out, _ = run(*arguments, "-o", tmp_path / "both.html")
+    table = out.split("Largest component")[1].split("\n\n")[0]
+    assert status == 0
+    assert "1. words.txt" in table and "2. words.txt" in table
+
+
+@pytest.mark.parametrize("words", [["人々"], ["漢字"], ["一二", "二三", "三一"], ["一二", "二一", "三四"]])
+def test_tiny_dictionaries_say_what_is_missing(words, tmp_path):
+    study = wl.study_compounds(words, frequencies=[1, 2, 3], samples=2, character="猫")
+    assert {"model", "neighbourhood", "out_ratio_ks"} <= set(study.reasons())
+    assert json.loads(study.to_json())["model"] is None
+    assert "Missing" in repr(study)
+    wl.save(study, tmp_path / "tiny.html")
+
+
+def test_importance_from_wordfreq_or_a_text(files, monkeypatch):
+    assert wl.study_compounds(files[0], samples=1).settings["frequencies"].startswith("wordfreq:")
+    text = wl.Text.from_string(files[0].read_text(encoding="utf-8"), split="whitespace")
+    assert wl.study_compounds(files[0], frequencies=text, samples=1).settings["weights"] > 300
+    monkeypatch.setitem(sys.modules, "wordfreq", None)
+    assert "wordlaws[wordfreq]" in wl.study_compounds(files[0]).missing["model"]
+
+
+@pytest.mark.parametrize(("option", "law"), [("uniform", "uniform"), ("measured", "given"), ("0.4", "given")])
+def test_chosen_out_ratios_give_one_ensemble(run, files, option, law):
+    out = run(
+        "compounds", files[0], "--frequencies", files[1], "--samples", 2, "--out-ratios", option, "--json"
+    )[1]
+    assert (json.loads(out)["model"]["out_ratios"], json.loads(out)["model_uniform"]) == (law, None)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--mean-degree", 900], "cannot be 900"),
+        (["--samples", -1], "samples"),
+        (["--character", "ab"], "one Chinese character"),
+        (["--out-ratios", "normal"], "parabolic"),
+        (["--frequencies", "x", "--frequencies", "y"], "once"),
+        (["other.txt", "-o", "x.gexf"], "one dictionary"),
+    ],
+)
+def test_bad_options_get_one_line(run, files, options, cause):
+    status, _, error = run("compounds", files[0], "--frequencies", files[1], *options)
+    assert (status, error.count("\n")) == (1, 1)
+    assert cause in error
+
+
+def test_simulate_takes_any_weights_and_ratios(run, tmp_path):
+    ports = [f"port {letter}" for letter in "abcdefghijklmnopqrst"]
+    wl.Table("", {"port": ports, "tonnes": np.linspace(0.5, 9.5, 20)}).save(tmp_path / "ports.csv")
+    wl.Table("", {"port": ports[-2:], "ratio": [0, 1]}).save(tmp_path / "ratios.csv")
+    options = (
+        "--out-ratios",
+        tmp_path / "ratios.csv",
+        "-o",
+        tmp_path / "one.graphml",
+        "-o",
+        tmp_path / "x.html",
+    )
+    status, out, _ = run(
+        "simulate", "directed-fitness", tmp_path / "ports.csv", "--mean-degree", 6, *options, "--json"
+    )
+    graph = nx.read_graphml(tmp_path / "one.graphml")
+    assert status == 0
+    assert json.loads(out)["model"]["mean_degree"] == pytest.approx(6, rel=0.05)
+    assert graph.out_degree[ports[-2]] == graph.in_degree[ports[-1]] == 0
+
+
+def test_simulate_needs_no_file_and_survives_empty_samples(run):
+    found = json.loads(
+        run("simulate", "directed-fitness", "--nodes", 50, "--c", 1e-12, "--samples", 2, "--json")[1]
+    )
+    assert (found["model"]["edges"], found["model"]["path_length"]) == (0, None)
+
+
+def test_the_example_prints_published_against_measured(files):
+    script = Path(__file__).parents[2] / "examples" / "compound_network.py"
+    out = subprocess.run(
+        [sys.executable, script, *files, "--samples", "2"], capture_output=True, check=True
+    ).stdout
+    assert b"74,617" in out and b"Table 4" in out
