@@ -173,7 +173,7 @@ def test_a_fitted_model_grows_like_its_text(kind):
         (lambda: HubAttachment(hubs=21), "hubs is limited"),
         (lambda: DorogovtsevMendes().sample(10**10), "limited"),
         (lambda: DorogovtsevMendes().grow(10**7), "limited"),
-        (lambda: LocalAttachment.fit(wl.Text.from_tokens("ab" * 50)), "distinct tokens"),
+        (lambda: LocalAttachment.fit(wl.Text.from_tokens(["a", "b"] * 50)), "distinct tokens"),
     ],
 )
 def test_bad_parameters_name_their_cause(call, cause):

@@ -1,0 +1,162 @@
+"""The word network of a text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+import numpy as np
+
+from wordlaws.estimate import Estimate, format_number
+from wordlaws.report.figure import Figure
+from wordlaws.report.page import Section, heading, sections
+from wordlaws.report.phrases import with_interval
+from wordlaws.report.series import Axis, Mark, Series
+from wordlaws.report.topics.drawing import drawing_figure
+from wordlaws.report.topics.network_curves import curve_figure, scatter_figure
+from wordlaws.studies.network_profile import DEGREES_FROM, HUBS_ABOVE
+from wordlaws.studies.word_network import OPENING_TOKENS, WordNetworkStudy
+from wordlaws.tables import Table
+
+_ROWS_SHOWN = 12
+_PART_MARKS: tuple[tuple[str, Mark], ...] = (("share", "point"), ("shuffled", "dashed"))
+
+
+def _beside(figure: Estimate, form: str = ".3f") -> str:
+    return f"{figure.value:{form}}" + (
+        "" if figure.shuffled is None else f" ({figure.shuffled:{form}} shuffled)"
+    )
+
+
+def _known(sentence: str, *figures: Estimate) -> str:
+    """The sentence, unless one of its figures is missing."""
+    return "" if any(figure.missing for figure in figures) else sentence
+
+
+def _structure_findings(study: WordNetworkStudy) -> list[str]:
+    size = f"Linking each token to the next gives {study.vertices:,} vertices and {study.edges:,} edges."
+    hubs = (
+        f" The {study.hub_share:.1%} of vertices used over {HUBS_ABOVE} times hold "
+        f"{study.hub_edge_share:.0%} of the ends of edges."
+    )
+    steps = (
+        with_interval(study.path_length) if study.path_length.interval else _beside(study.path_length, ".2f")
+    )
+    paths = _known(f" Two words lie {steps} links apart on average.", study.path_length)
+    order = (
+        f"Clustering among the words that follow a word is {_beside(study.clustering)}, and the reciprocity "
+        f"of links is {_beside(study.reciprocity)}."
+    )
+    findings = [
+        size + hubs * (study.hub_share > 0) + paths,
+        _known(order, study.clustering, study.reciprocity),
+    ]
+    return list(filter(None, findings))
+
+
+def _bend(crossover: Estimate, below: Estimate, above: Estimate) -> str:
+    if crossover.missing:
+        return ""
+    return f" The log-log slope turns from {below:z.2f} to {above:z.2f} at k = {_beside(crossover, ',.0f')}."
+
+
+def _curves(
+    curves: Mapping[str, Table], captions: Mapping[str, str], **fits: Sequence[Series]
+) -> Iterator[Figure]:
+    for name, caption in captions.items():
+        if name in curves:
+            yield curve_figure("network", name, curves[name], caption, fits.get(name, ()))
+
+
+def _structure_figures(study: WordNetworkStudy) -> Iterator[Figure]:
+    kept = "Shuffling leaves it as it is."
+    slope = _known(f"The least-squares slope is −{study.zipf_slope:.2f}. ", study.zipf_slope)
+    alpha = _known(
+        f"From k = {DEGREES_FROM} up, alpha is {study.degree_exponent:.2f}. ", study.degree_exponent
+    )
+    captions = {
+        "zipf": f"Words and marks. {slope}{kept}",
+        "degree_distribution": f"A vertex's degree k is its frequency. {alpha}{kept}",
+        "clustering_by_degree": "Means in logarithmic bins."
+        + _bend(study.clustering_crossover, study.clustering_slope_below, study.clustering_slope_above),
+        "neighbour_degree": "A falling curve means that frequent words neighbour rare ones."
+        + _bend(study.neighbour_crossover, study.neighbour_slope_below, study.neighbour_slope_above),
+        "distances": "Shortest paths, with links taken in either direction.",
+    }
+    yield from _curves(study.curves, captions)
+    yield scatter_figure("network_scatter", {"text": study.by_vertex})
+    title = f"The first {min(OPENING_TOKENS, study.edges + 1)} tokens"
+    yield drawing_figure(study.opening, "network_opening", title, caption="Each token points to the next.")
+
+
+def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
+    times = study.curves["pace"]["vocabulary"]
+    pace = f"m(t) = {format_number(study.m_slope, 3)}t + {format_number(study.m_intercept, 3)}"
+    repetition = f"p(t) = {format_number(study.p_scale, 3)} t^{study.p_exponent:.3f}"
+    captions = {
+        "repeated_bigrams": "A step goes from one token to the next.",
+        "new_bigrams": "The remaining steps bring new words.",
+        "length": _known(
+            f"On linear axes, N(t) grows as t^{study.growth_exponent:.2f}.", study.growth_exponent
+        ),
+        "pace": _known(f"The fit is {pace}.", study.m_slope),
+        "repetition": _known(f"The fit is {repetition}.", study.p_scale),
+        "bigram_counts": _known(
+            f"The tail has alpha = {_beside(study.bigram_exponent, '.2f')}.", study.bigram_exponent
+        ),
+    }
+    yield from _curves(
+        study.curves,
+        captions,
+        pace=[Series("fit", times, study.m_slope * times + study.m_intercept, "dashed")],
+        repetition=[Series("fit", times, np.minimum(study.p_scale * times**study.p_exponent, 1), "dashed")],
+    )
+    top = study.top_bigrams.head(_ROWS_SHOWN)
+    if len(top):
+        names = [f"{first} {second}" for first, second in zip(top["first"], top["second"], strict=True)]
+        series = [Series("text", top["count"], names, "bar"), Series("shuffled", top["shuffled"], names)]
+        axes = Axis("count", zero=True), Axis(None, categories=True)
+        yield Figure(
+            "top_bigrams", top.title, *axes, series, caption="A point is the mean count in any order."
+        )
+    if study.part_counts:
+        series = [
+            Series(f"“{word}”", counts["count"], counts[column], mark)
+            for word, counts in study.part_counts.items()
+            for column, mark in _PART_MARKS
+        ]
+        yield Figure(
+            "part_counts",
+            "Structural and content words",
+            Axis("count in a part of 500 tokens"),
+            Axis("share of parts", zero=True),
+            series,
+            caption="The two commonest tokens, and the most clumped of the first hundred. Dashes are "
+            "shuffled text. Structural words stay near that bell shape; content words do not.",
+        )
+
+
+@sections.register
+def _(study: WordNetworkStudy) -> list[Section]:
+    reasons = [f"Left out: the {name}, since {reason}." for name, reason in study.missing.items()]
+    repeats = (
+        f"Of the steps from token to token, {_beside(study.repeated_share, '.0%')} repeat an earlier bigram, "
+        f"and {_beside(study.new_bigram_share, '.0%')} put an old word in a new one."
+    )
+    structure = Section(
+        "Word network",
+        findings=_structure_findings(study),
+        text=[" ".join(study.notes)] if study.notes else [],
+        figures=list(_structure_figures(study)),
+        tables=study.summary()[:1],
+    )
+    growth = Section(
+        "Bigrams and growth",
+        findings=[] if study.repeated_share.missing else [repeats],
+        text=reasons,
+        figures=list(_growth_figures(study)),
+        tables=[study.clumping.head(_ROWS_SHOWN)] if study.clumping else [],
+    )
+    return [structure, growth, *(sections(study.models) if study.models else [])]
+
+
+@heading.register
+def _(study: WordNetworkStudy) -> str:
+    return f"The word network of {study.origin.name}"
