@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy.optimize import minimize
+from scipy.stats import chi2
 
 from wordlaws.errors import InputError
 from wordlaws.stats import (
@@ -99,3 +100,9 @@ def test_lookup_by_name():
     assert rivals["power_law"].ratio is None and "yule_simon" not in rivals
     with pytest.raises(KeyError, match="lognormal"):
         rivals["yule_simon"]
+
+
+@pytest.mark.parametrize(("name", "degrees"), [("cutoff", 1), ("zeta_geometric", 3)])
+def test_nested_rivals_are_tested_by_chi_squared(name, degrees):
+    rival = fit_power_law(CutoffPowerLaw(2, 0.02, discrete=True).sample(500, rng=0), xmin=1).rivals()[name]
+    assert rival.nested and rival.p_value == pytest.approx(chi2.sf(-2 * rival.ratio, degrees))

@@ -21,6 +21,13 @@ SMALLEST_CONCLUSIVE_TAIL = 50
 Verdict = Literal["rejected", "plausible", "inconclusive"]
 
 
+def verdict_of(p_value: float, n_tail: int) -> Verdict:
+    """What a p-value says of a power law. A short tail can reject it, but cannot support it."""
+    if p_value < REJECTION_LEVEL:
+        return "rejected"
+    return "plausible" if n_tail >= SMALLEST_CONCLUSIVE_TAIL else "inconclusive"
+
+
 class GoodnessOfFit(Result):
     """The bootstrap test of a power law. It assumes that the observations are independent.
 
@@ -94,12 +101,11 @@ class PowerLawFit(Result):
         distances = fits[:, 3].copy()
         # Small discrete samples tie, and rounding must not break the ties.
         p_value = (int((distances >= self.ks - 1e-9).sum()) + 1) / (replicates + 1)
-        verdict: Verdict = "plausible" if self.n_tail >= SMALLEST_CONCLUSIVE_TAIL else "inconclusive"
         return GoodnessOfFit(
             p_value=p_value,
             standard_error=math.sqrt(p_value * (1 - p_value) / replicates),
             replicates=replicates,
-            verdict="rejected" if p_value < REJECTION_LEVEL else verdict,
+            verdict=verdict_of(p_value, self.n_tail),
             seed=_recorded(rng),
             distances=distances,
         )

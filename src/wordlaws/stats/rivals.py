@@ -125,9 +125,13 @@ class Rivals(Result):
 def _compare(differences: Floats, tail: Histogram, family: _Family) -> tuple[float, float]:
     """The ratio and its p-value, from the power law's lead in log-likelihood at each value."""
     total = float(tail.counts @ differences)
-    if family.nested:  # Wilks: twice the gain is chi-squared, here with one or two degrees of freedom
+    if family.nested:
         gain = max(-total, 0.0)
-        return total, math.erfc(math.sqrt(gain)) if family.parameter_count == 2 else math.exp(-gain)
+        p_value = math.erfc(math.sqrt(gain))  # twice the gain is chi-squared with one degree of freedom
+        if family.parameter_count == 3:
+            # Wilks's theorem fails for a mixture: simulation calls for three degrees of freedom, not two.
+            p_value += 2 * math.sqrt(gain / math.pi) * math.exp(-gain)
+        return total, p_value
     if np.abs(differences).max() < 1e-5:  # the same distribution, as far as the search can tell
         return 0.0, 1.0
     deviations = differences - total / tail.total()
