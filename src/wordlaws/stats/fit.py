@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from wordlaws.errors import InputError, TooLittleData
 from wordlaws.estimate import Estimate
-from wordlaws.parallel import Seed
+from wordlaws.parallel import Seed, recorded_seed
 from wordlaws.results import Result, bulk
 from wordlaws.stats.bootstrap import Population, refit
 from wordlaws.stats.distribution import check_limits
@@ -61,10 +61,6 @@ class PowerLawIntervals(Result):
         return [Table.of_figures("Power law, with 95% intervals", figures)]
 
 
-def _recorded(rng: Seed) -> int | None:
-    return rng if isinstance(rng, int) else None
-
-
 class PowerLawFit(Result):
     """p(x) ∝ x^-alpha, fitted to the `n_tail` of `n` positive values that lie from xmin to xmax."""
 
@@ -106,7 +102,7 @@ class PowerLawFit(Result):
             standard_error=math.sqrt(p_value * (1 - p_value) / replicates),
             replicates=replicates,
             verdict=verdict_of(p_value, self.n_tail),
-            seed=_recorded(rng),
+            seed=recorded_seed(rng),
             distances=distances,
         )
 
@@ -123,7 +119,7 @@ class PowerLawFit(Result):
             xmin=Estimate.from_replicates(columns["xmin"], self.xmin),
             n_tail=Estimate.from_replicates(columns["n_tail"], self.n_tail),
             replicates=replicates,
-            seed=_recorded(rng),
+            seed=recorded_seed(rng),
             resamples=Table("Fits of resamples", columns),
         )
 
