@@ -3,6 +3,8 @@
 from harness import best_time, data_folder, report
 
 # isort: split
+import warnings
+
 import igraph
 import numpy as np
 
@@ -82,6 +84,7 @@ def scaling() -> None:
 
 
 if __name__ == "__main__":
+    warnings.filterwarnings("ignore", "More than 30% of hub")  # the answers are checked against ours
     ensemble()
     scores()
     scaling()

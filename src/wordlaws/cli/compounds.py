@@ -14,7 +14,7 @@ from wordlaws.errors import InputError
 def compounds(
     *dictionaries: File,
     frequencies: Annotated[
-        tuple[str, ...], Parameter(consume_multiple=False, allow_leading_hyphen=True)
+        tuple[str, ...], Parameter(consume_multiple=False, allow_leading_hyphen=True, show_default=False)
     ] = (),
     mean_degree: float | None = None,
     samples: int = 100,
@@ -32,13 +32,12 @@ def compounds(
     output: Output = DEFAULT_OUTPUT,
 ) -> None:
     """
-    With -o, the extensions .graphml, .gexf, .edgelist and .ncol export the largest component.
-
     Parameters
     ----------
     dictionaries
         Word lists or tables, EDICT, JMdict, CC-CEDICT, jieba or MeCab dictionaries; - for standard input;
-        or wordfreq:ja or wordfreq:zh for a ready word list.
+        or wordfreq:ja or wordfreq:zh for a ready word list. To export the largest component, give -o a
+        .graphml, .gexf, .edgelist or .ncol file.
     frequencies
         The characters' importance: a table of characters or words with counts, or any text. Give it once,
         or once for each dictionary. By default, wordfreq's counts for the dictionary's language.

@@ -58,13 +58,12 @@ def directed_fitness(
     output: Output = DEFAULT_OUTPUT,
 ) -> None:
     """
-    With -o, the extensions .graphml, .gexf, .edgelist and .ncol export one sample.
-
     Parameters
     ----------
     weights
         A column of positive numbers, or a table of labels with numbers; - for standard input. By default
-        the weights follow a power law.
+        the weights follow a power law. To export one sample, give -o a .graphml, .gexf, .edgelist or
+        .ncol file.
     mean_degree
         What c is calibrated to; 10 by default.
     c

@@ -10,7 +10,7 @@ from wordlaws.estimate import Estimate
 from wordlaws.files import FilePath
 from wordlaws.models.fitness import OutRatios, Weights
 from wordlaws.networks.compounds import Neighbourhood, compound_network, neighbourhood
-from wordlaws.parallel import MOST_REPLICATES, Seed
+from wordlaws.parallel import MOST_REPLICATES, Seed, recorded_seed
 from wordlaws.readers.dictionaries import (
     CharacterFrequencies,
     Dictionary,
@@ -205,7 +205,7 @@ def study_compounds(
     if isinstance(out_ratios, str) and out_ratios == "measured":
         out_ratios = dict(zip(profile.vertices["label"], profile.vertices["out_ratio"], strict=True))
 
-    settings: dict[str, Any] = {"samples": samples, "seed": rng if isinstance(rng, int) else None}
+    settings: dict[str, Any] = {"samples": samples, "seed": recorded_seed(rng)}
     missing: dict[str, str] = {}
     fitness = None
     if samples and mean_degree is None and profile.mean_degree < 2:

@@ -9,7 +9,7 @@ from wordlaws.estimate import Estimate
 from wordlaws.models import DirectedFitness, Ensemble
 from wordlaws.models.fitness import OutRatios, Weights
 from wordlaws.networks.profile import TABLE_ROW, BinnedLaw, binned_law, profile_figures
-from wordlaws.parallel import Seed
+from wordlaws.parallel import Seed, recorded_seed
 from wordlaws.results import Result, attempt, bulk
 from wordlaws.stats.histogram import is_whole
 from wordlaws.studies.compounds_profile import (
@@ -164,7 +164,7 @@ def study_fitness(
     counts = model.weights if is_whole(model.weights) else np.rint(model.weights / model.weights[-1])
     settings = {"weights": len(model), "target_mean_degree": mean_degree, "samples": samples}
     return FitnessStudy(
-        settings=settings | {"seed": rng if isinstance(rng, int) else None},
+        settings=settings | {"seed": recorded_seed(rng)},
         model=_ensemble(model, samples, rng, workers),
         model_uniform=None if uniform is None else _ensemble(uniform, samples, rng, workers),
         expected_mean_degree=model.expected_mean_degree(),

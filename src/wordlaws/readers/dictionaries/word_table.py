@@ -6,7 +6,7 @@ from itertools import pairwise, zip_longest
 from wordlaws.errors import InputError
 from wordlaws.readers.dictionaries.headwords import Headwords
 from wordlaws.readers.table import Rows
-from wordlaws.text.ideographs import compounds_among, ideographs
+from wordlaws.text.ideographs import compounds_among
 
 _TOP_ROWS = 10
 _BETWEEN_WORDS = re.compile(r"[\s,;、，；]+")
