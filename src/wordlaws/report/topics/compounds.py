@@ -10,6 +10,7 @@ from wordlaws.networks.compounds import Neighbourhood
 from wordlaws.networks.out_ratios import LAWS, WELL_LINKED_ABOVE
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, heading, sections
+from wordlaws.report.phrases import spelled
 from wordlaws.report.series import Axis, Series
 from wordlaws.report.topics.compounds_profile import degree_figure, score_figures
 from wordlaws.report.topics.fitness import MECHANISM, fitness_figures, with_spread
@@ -18,16 +19,6 @@ from wordlaws.studies.compounds import CompoundComparison, CompoundStudy, model_
 
 _WORDS_A_SIDE = 14
 _LAW_NAMES = {"gaussian_fitted": "fitted Gaussian"}
-_FAMILY_NAMES = {
-    "cutoff": "power law with cutoff",
-    "zeta_geometric": "zeta and geometric mixture",
-    "yule_simon": "Yule-Simon law",
-    "geometric": "geometric law",
-}
-
-
-def _family(name: str) -> str:
-    return _FAMILY_NAMES.get(name, name.replace("_", " "))
 
 
 def _fan(label: str, words: list[str], *, outward: bool) -> Iterator[Series]:
@@ -62,7 +53,7 @@ def _likelihood_figure(degrees: Histogram, rivals: Rivals, tail: PowerLawFit | N
     series = [Series("characters", values, degrees.at_least() / degrees.total())]
     for name in dict.fromkeys([rivals.best.name, "power_law"]):
         series.append(
-            Series(f"{_family(name)} from 1", values, rivals[name].distribution.sf(values - 1), "line")
+            Series(f"{spelled(name)} from 1", values, rivals[name].distribution.sf(values - 1), "line")
         )
     if tail and tail.xmin > 1:
         within = tail.tail().values
@@ -120,7 +111,7 @@ def _degree_findings(study: CompoundStudy) -> Iterator[str]:
         yield (
             f"Below 128, the share of characters with k neighbours has the exponent γ = "
             f"{study.gamma_low_degree.value:.2f}. Over all degrees, the best fit is the "
-            f"{_family(rivals.best.name)}."
+            f"{spelled(rivals.best.name)}."
         )
 
 
