@@ -26,7 +26,8 @@ def word_clumping(text: Text, *, part: int = PART, words: int = 100) -> Table:
     """The commonest words and marks, with the mean, spread and clumping of their counts in parts of a text.
 
     Clumping is the variance of the count over its exact mean under shuffling. It is near 1 for structural
-    words, whose counts are close to Gaussian, and far higher for content words.
+    words, whose counts are close to Gaussian, and far higher for content words. `absent_from` is the share of
+    parts without the word.
     """
     check_count("words", words)
     parts, types = _parts(text, part), len(text.vocabulary)
@@ -41,6 +42,7 @@ def word_clumping(text: Text, *, part: int = PART, words: int = 100) -> Table:
         "mean": means,
         "sd": np.sqrt(variances),
         "shuffled_sd": np.sqrt(expected),
+        "absent_from": 1 - sum_over_parts(parts, types, np.arange(part + 1.0).clip(0, 1))[top] / len(parts),
         "clumping": variances / np.where(expected > 0, expected, np.nan),
     }
     return Table(f"Counts in parts of {part:,} tokens", columns)

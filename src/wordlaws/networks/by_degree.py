@@ -15,14 +15,16 @@ BIN_STARTS = np.unique(np.rint(2 ** (np.arange(126) / 2)).astype(np.int64))
 _CENTRES = np.sqrt(BIN_STARTS[:-1] * (BIN_STARTS[1:] - 1.0))
 _FEWEST_BINS = 8
 _END_BINS = 2
-_KNOTS = 200
+_KNOTS = 500
+_HALF_WEIGHT_AT = 10
 
 
 class Curve(NamedTuple):
-    """Points in ascending order of x."""
+    """Points in ascending order of x. For binned means, `members` is the number of vertices behind each."""
 
     x: NDArray[np.number]
     y: NDArray[np.number]
+    members: NDArray[np.int64] | int = 1
 
 
 class TwoSegments(NamedTuple):
@@ -50,17 +52,23 @@ def binned_means(degrees: NDArray[np.int64], values: Floats) -> Curve:
     bins = _bins(degrees[known])
     counts, sums = np.bincount(bins), np.bincount(bins, values[known])
     filled = np.flatnonzero(counts)
-    return Curve(_CENTRES[filled], sums[filled] / counts[filled])
+    return Curve(_CENTRES[filled], sums[filled] / counts[filled], counts[filled])
 
 
 def fit_two_segments(curve: Curve) -> TwoSegments:
-    """The least-squares line with one bend through the positive points, on logarithmic axes."""
+    """The least-squares line with one bend through the positive points, on logarithmic axes.
+
+    A bin of n vertices has the weight n/(n + 10), so that one odd hub cannot move the bend.
+    """
     x, y = np.log(curve.x[curve.y > 0]), np.log(curve.y[curve.y > 0])
     if len(x) < _FEWEST_BINS:
         raise TooLittleData(f"a crossover needs {_FEWEST_BINS} bins of degree, and there are {len(x)}")
     knots = np.linspace(x[_END_BINS], x[-1 - _END_BINS], _KNOTS)
     past = x - knots[:, None]
     terms = np.stack([np.ones_like(past), np.minimum(past, 0), np.maximum(past, 0)], axis=1)
+    members = np.broadcast_to(curve.members, curve.y.shape)[curve.y > 0]
+    roots = np.sqrt(members / (members + _HALF_WEIGHT_AT))
+    terms, y = terms * roots, y * roots
     solutions = np.linalg.solve(terms @ terms.mT, (terms @ y)[..., None])
     best = np.square((solutions.mT @ terms)[:, 0] - y).sum(axis=1).argmin()
     _, below, above = solutions[best, :, 0].tolist()

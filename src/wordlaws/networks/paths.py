@@ -21,7 +21,7 @@ from wordlaws.networks.lanes import (
     teach_numba,
     total,
 )
-from wordlaws.parallel import Seed, generator, parallel_map
+from wordlaws.parallel import Seed, generator, parallel_map, worker_count
 from wordlaws.results import Result, bulk
 from wordlaws.tables import Table
 
@@ -32,6 +32,7 @@ EXACT_UP_TO = 100_000
 SAMPLED_SOURCES = 2048
 
 _STEPS_PER_TASK = 3_000_000
+_VERTICES_AT_ONCE = 4_000_000  # each search holds about 160 bytes a vertex
 _PUSH_COST = 4  # a push along an edge costs about as much as this many pulls
 
 
@@ -168,6 +169,7 @@ def distances(
     step = ROW_BITS * max(1, _STEPS_PER_TASK // len(graph.neighbours), sources // (64 * ROW_BITS))
     tasks = [starts[start : start + step] for start in range(0, sources, step)]
     label = "Searching paths" if len(tasks) > 1 else None
+    workers = min(worker_count(workers), max(1, _VERTICES_AT_ONCE // graph.size))
     parts = parallel_map(partial(_search_batches, graph, members), tasks, workers=workers, label=label)
     pair_counts, vertex_sums, lane_sums = zip(*parts, strict=True)
 

@@ -54,7 +54,7 @@ class WordNetworkStudy(Result):
         models: The three growth models, fitted to the text.
         missing: Why a table, or `models`, is None.
         clumping: The counts of the commonest tokens in parts of 500.
-        part_counts: The distribution of those counts, for the two commonest and the most clumped.
+        part_counts: The distribution of those counts, for the two commonest and the most confined.
         curves: The binned curves, each with a column for the text and for the mean of the shuffles.
         opening: A drawing of the first 60 tokens.
     """
@@ -141,7 +141,8 @@ def _shuffled_row(shuffle: Text, **search: Any) -> dict[str, float]:
 def _part_counts(text: Text, clumping: Table | None) -> dict[str, Table]:
     if clumping is None:
         return {}
-    words = [*clumping["word"][:2], clumping["word"][np.nan_to_num(clumping["clumping"]).argmax()]]
+    absent_beyond_chance = clumping["absent_from"] - np.exp(-clumping["mean"])
+    words = [*clumping["word"][:2], clumping["word"][absent_beyond_chance.argmax()]]
     return {word: part_counts(text, word) for word in words}
 
 
@@ -214,7 +215,7 @@ def study_word_network(
 
     simulate = partial(simulate_growth, text=text, samples=model_samples, rng=model_seed, workers=workers)
     clumping = attempt(lambda: word_clumping(text), "clumping", missing)
-    columns = {"label": list(text.vocabulary), **unshuffled.by_vertex, **profile.by_vertex}
+    columns = {"label": text.vocabulary[:], **unshuffled.by_vertex, **profile.by_vertex}
     return WordNetworkStudy(
         **figures,
         vertices=vertices,

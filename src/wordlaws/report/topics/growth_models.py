@@ -1,6 +1,7 @@
 """The growth models of word networks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, heading, sections
@@ -17,13 +18,13 @@ _RULES = {
 
 def _findings(comparison: GrowthComparison) -> Iterator[str]:
     for figure, subject, form in (
-        ("clustering", "clustering", ".3f"),
-        ("repeated_share", "share of repeated bigrams", ".0%"),
+        ("clustering", f"Grown to {comparison.tokens:,} tokens, the models' clustering", ".3f"),
+        ("repeated_share", "The share of repeated bigrams", ".0%"),
     ):
         means = ", ".join(f"{run.means[figure].value:{form}} for {run.model}" for run in comparison.runs)
         real = comparison.text[figure] if comparison.text else None
         against = "" if real is None or real.missing else f", against the text's {real.value:{form}}"
-        yield f"Grown to {comparison.tokens:,} tokens, the {subject} is {means}{against}."
+        yield f"{subject} is {means}{against}."
 
 
 def _figures(comparison: GrowthComparison) -> Iterator[Figure]:
@@ -31,7 +32,8 @@ def _figures(comparison: GrowthComparison) -> Iterator[Figure]:
         f"A model's line is its mean over {comparison.samples:,} sample{'s' * (comparison.samples > 1)}."
     )
     for name in _OVERLAID:
-        yield curve_figure("models", name, comparison.curves[name], caption)
+        figure = curve_figure("models", name, comparison.curves[name], caption)
+        yield replace(figure, title=f"Growth models: {figure.title.lower()}")
     for run in comparison.runs:
         shown = {label: table for label, table in comparison.scatters.items() if label in ("text", run.model)}
         yield scatter_figure("models_scatter", shown)

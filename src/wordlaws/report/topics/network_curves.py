@@ -39,6 +39,6 @@ def scatter_figure(name: str, vertices: Mapping[str, Table]) -> Figure:
         Series(label, table["frequency"], table["out_clustering"], names=table.columns.get("label"))
         for label, table in vertices.items()
     ]
-    title = f"Clustering of each vertex: {' and '.join(vertices)}"
+    title = "Clustering of each vertex" + "".join(f": {label}" for label in vertices if label != "text")
     caption = "Vertices of clustering 0 do not show. A wide spread means that words play different roles."
     return Figure(name, title, _DEGREE, Axis("clustering", log=True), series, caption=caption)

@@ -16,6 +16,7 @@ from wordlaws.studies.word_network import OPENING_TOKENS, WordNetworkStudy
 from wordlaws.tables import Table
 
 _ROWS_SHOWN = 12
+_FAINTEST = 1e-4
 _PART_MARKS: tuple[tuple[str, Mark], ...] = (("share", "point"), ("shuffled", "dashed"))
 
 
@@ -67,7 +68,7 @@ def _curves(
 
 def _structure_figures(study: WordNetworkStudy) -> Iterator[Figure]:
     kept = "Shuffling leaves it as it is."
-    slope = _known(f"The least-squares slope is −{study.zipf_slope:.2f}. ", study.zipf_slope)
+    slope = _known(f"The least-squares slope is {-study.zipf_slope:z.2f}. ", study.zipf_slope)
     alpha = _known(
         f"From k = {DEGREES_FROM} up, alpha is {study.degree_exponent:.2f}. ", study.degree_exponent
     )
@@ -118,7 +119,9 @@ def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
         )
     if study.part_counts:
         series = [
-            Series(f"“{word}”", counts["count"], counts[column], mark)
+            Series(
+                f"“{word}”", counts["count"], np.where(counts[column] > _FAINTEST, counts[column], 0), mark
+            )
             for word, counts in study.part_counts.items()
             for column, mark in _PART_MARKS
         ]
@@ -126,10 +129,10 @@ def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
             "part_counts",
             "Structural and content words",
             Axis("count in a part of 500 tokens"),
-            Axis("share of parts", zero=True),
+            Axis("share of parts", log=True),
             series,
-            caption="The two commonest tokens, and the most clumped of the first hundred. Dashes are "
-            "shuffled text. Structural words stay near that bell shape; content words do not.",
+            caption="The two commonest tokens, and of the first hundred the one most confined to some parts. "
+            "Dashes are shuffled text. Structural words stay near them; content words do not.",
         )
 
 
