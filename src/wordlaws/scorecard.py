@@ -55,11 +55,12 @@ def _top10_share(subject: _Subject) -> float:
     return float(np.sort(subject.counts)[-10:].sum() / subject.counts.sum())
 
 
-def _repeated_share(subject: _Subject) -> float:
-    steps = subject.network.weights.sum()
+def repeated_share(network: Network) -> float:
+    """The share of a word network's edges, the bigrams, that repeat an earlier one."""
+    steps = network.weights.sum()
     if not steps:
         raise TooLittleData("there are no bigrams")
-    return float(1 - subject.network.arc_count() / steps)
+    return float(1 - network.arc_count() / steps)
 
 
 def repeated_trigrams(text: Text) -> float:
@@ -89,37 +90,31 @@ class Statistic:
 
 
 STATISTICS = {
-    "types": Statistic("the size of the vocabulary", lambda subject: len(subject.counts)),
+    "types": Statistic("vocabulary size", lambda subject: len(subject.counts)),
     "hapax_share": Statistic(
-        "the share of words used once", lambda subject: float(np.mean(subject.counts == 1))
+        "the share of one-off words", lambda subject: float(np.mean(subject.counts == 1))
     ),
-    "heaps": Statistic("the growth of the vocabulary", lambda subject: heaps_exponent(subject.text.ids)),
+    "heaps": Statistic("vocabulary growth", lambda subject: heaps_exponent(subject.text.ids)),
     "zeta_rho": Statistic(
         "the frequency exponent", lambda subject: fit_power_law(subject.counts, xmin=1).alpha - 1
     ),
-    "top10_share": Statistic("the share of the ten commonest tokens", _top10_share),
-    "repeated_share": Statistic("the repetition of word pairs", _repeated_share),
-    "clustering": Statistic(
-        "the clustering of the word network", lambda subject: subject.network.clustering(kind="out")
-    ),
-    "reciprocity": Statistic(
-        "how often pairs occur in both orders", lambda subject: subject.network.reciprocity()
-    ),
-    "taylor": Statistic("the swings of word counts", lambda subject: taylor_law(subject.text).exponent),
+    "top10_share": Statistic("the top ten tokens' share", _top10_share),
+    "repeated_share": Statistic("repeated word pairs", lambda subject: repeated_share(subject.network)),
+    "clustering": Statistic("network clustering", lambda subject: subject.network.clustering(kind="out")),
+    "reciprocity": Statistic("pairs used in both orders", lambda subject: subject.network.reciprocity()),
+    "taylor": Statistic("swings in word counts", lambda subject: taylor_law(subject.text).exponent),
     "path_length": Statistic(
-        "the distance between words in the network",
+        "network distances",
         lambda subject: subject.network.path_length(sources=subject.path_sources, workers=1).value,
     ),
-    "repeated_trigrams": Statistic(
-        "the repetition of word triples", lambda subject: repeated_trigrams(subject.text)
-    ),
+    "repeated_trigrams": Statistic("repeated word triples", lambda subject: repeated_trigrams(subject.text)),
     "autocorrelation": Statistic(
         "the crowding of rare words",
         lambda subject: rare_word_correlation(subject.text, longest_lag=1).autocorrelation,
         floor=0.05,
     ),
     "burstiness": Statistic(
-        "the bursts of frequent words", lambda subject: burstiness(subject.text).median_shape
+        "the evenness of frequent words", lambda subject: burstiness(subject.text).median_shape
     ),
 }
 UNFITTED = ("path_length", "repeated_trigrams", "autocorrelation", "burstiness")

@@ -126,8 +126,10 @@ def study_long_range(
 ) -> LongRangeStudy:
     """Taylor's law, burstiness, the autocorrelation of rare words, word information and abbreviation.
 
-    Of a text longer than ten million tokens, the first ten million are measured.
+    Of a text longer than ten million tokens, the laws of order use the first ten million.
     """
+    missing: dict[str, str] = {}
+    lengths = attempt(lambda: abbreviation(text), "lengths", missing)
     note = f"The long-range laws use the first {MOST_TOKENS:,} of {len(text):,} tokens."
     notes = (note,) if len(text) > MOST_TOKENS else ()
     text = text.head(MOST_TOKENS)
@@ -141,8 +143,6 @@ def study_long_range(
     )
     figures = with_baselines(laws.figures(), baselines)
     scale = _scale(laws, figures["information"])
-    missing: dict[str, str] = {}
-    lengths = attempt(lambda: abbreviation(text), "lengths", missing)
     return LongRangeStudy(
         **figures,
         information_scale=scale,

@@ -1,0 +1,57 @@
+"""The scorecard's speed beside one plfit p-value, or with `errors [BOOK...]` the table of docs/models.md."""
+
+import subprocess
+import sys
+from functools import partial
+
+from harness import best_time, data_folder, duration, report
+
+# isort: split
+import igraph
+import numpy as np
+
+import wordlaws as wl
+
+BOOKS = (
+    "pride_and_prejudice moby_dick war_and_peace origin_of_species fr_madame_bovary ja_kokoro_utf8 zh_xiyouji"
+).split()
+PUBLISHED = ("Simon", "LocalAttachment", "HubAttachment")
+
+
+def print_errors(books: list[str]) -> None:
+    print("| Book | Tokens | Simon | Local | Hubs | Composite | Unfitted: best of the three | Composite |")
+    for book in books:
+        text = wl.read(data_folder() / "books" / f"{book}.txt")
+        entrants = ("simon", "local-attachment", "hub-attachment", "composite")
+        scores = wl.compare_models(text, models=entrants, workers=1).scores
+        errors = [scores[name].error for name in (*PUBLISHED, "Composite")]
+        errors += [min(scores[name].unfitted_error for name in PUBLISHED), scores["Composite"].unfitted_error]
+        print(f"| {book} | {len(text):,} | {' | '.join(f'{error:.1%}' for error in errors)} |", flush=True)
+
+
+def print_times() -> None:
+    counts = np.loadtxt(data_folder() / "samples" / "words.txt").tolist()
+    # A precision of 0.01 makes plfit draw 2,500 replicates.
+    plfit = best_time(lambda: igraph.power_law_fit(counts, method="discrete", p_precision=0.01), runs=1)
+    peer = "plfit, one p-value"
+
+    path = data_folder() / "books" / "pride_and_prejudice.txt"
+    text = wl.read(path)
+    wl.compare_models(text.head(5000), samples=1)  # compiles every kernel
+    fit = partial(wl.models.Composite.fit, text, workers=1)
+    report("Fit Composite to Pride and Prejudice", best_time(fit), peer, plfit, "at most 1x", cost=True)
+    command = [sys.executable, "-m", "wordlaws", "models", str(path), "--workers", "1"]
+    whole = best_time(lambda: subprocess.run(command, check=True, capture_output=True), runs=2, budget=20)
+    report("`wordlaws models`, Pride and Prejudice", whole, peer, plfit, "at most 2x", cost=True)
+
+    model = fit()
+    for size in (100_000, 1_000_000, 10_000_000):
+        seconds = best_time(partial(model.sample, size, rng=0))
+        print(f"Composite, {size:,} tokens: {duration(seconds)}, {seconds / size * 1e9:.0f} ns a token")
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["errors"]:
+        print_errors(sys.argv[2:] or BOOKS)
+    else:
+        print_times()
