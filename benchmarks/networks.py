@@ -5,6 +5,7 @@ import subprocess
 import sys
 import sysconfig
 import time
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -137,6 +138,7 @@ def whole_process(book: str) -> None:
 
 def main() -> None:
     networkit.setNumberOfThreads(1)
+    warnings.filterwarnings("ignore", "More than 30% of hub")  # the answers are compared anyway
     books = data_folder() / "books"
     alice = wl.read(books / "alice.txt")
     texts = {

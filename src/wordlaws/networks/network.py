@@ -187,7 +187,9 @@ class Network:
         """
         check_choice("kind", kind, ("undirected", "out"))
         self._require_vertices()
-        return local_clustering(self.adjacency if kind == "out" else self._undirected)
+        return local_clustering(
+            self.adjacency if kind == "out" else self._undirected, symmetric=kind != "out"
+        )
 
     def clustering(self, *, kind: ClusteringKind = "undirected") -> float:
         """The mean of `local_clustering` over all vertices, those with under two neighbours counting as 0."""

@@ -37,6 +37,7 @@ _PEELING_COST = 8
 def _peel(
     offsets: Indices,
     targets: Indices,
+    symmetric: bool,
     hubs: Indices,
     single_bits: Bits,
     rows: Bits,
@@ -48,7 +49,8 @@ def _peel(
 ) -> int:
     """Add to `closed[v]` the triples v→a, v→b, a→b that hold a hub, and list the other arcs in `rest`.
 
-    Loops are dropped, and taken off `degrees`. The result is the highest degree left.
+    Loops are dropped, and taken off `degrees`. The result is the highest degree left. The rows hold, for
+    each vertex, the hubs that it links to, and then (unless it is a hub) those that link to it.
     """
     size = len(closed)
     to_hubs, from_hubs, counters = rows, rows[size * LANES :], rows[2 * size * LANES :]
@@ -58,11 +60,13 @@ def _peel(
         store(from_hubs, row, nothing())
     for number in range(len(hubs)):
         place[hubs[number]] = number
-        bit = load(single_bits, number)
-        for arc in range(offsets[hubs[number]], offsets[hubs[number] + 1]):
-            store(from_hubs, targets[arc], load(from_hubs, targets[arc]) | bit)
-    for hub in hubs:
-        store(from_hubs, hub, nothing())
+    if not symmetric:
+        for hub in hubs:
+            bit = load(single_bits, place[hub])
+            for arc in range(offsets[hub], offsets[hub + 1]):
+                store(from_hubs, targets[arc], load(from_hubs, targets[arc]) | bit)
+        for hub in hubs:
+            store(from_hubs, hub, nothing())
 
     kept = rest_offsets[0] = highest = 0
     for source in range(size):
@@ -78,6 +82,8 @@ def _peel(
             # The pass below takes the loop for an arc like any other.
             closed[source] -= total(ones(bits) + ones(bits & load(from_hubs, source)))
         store(to_hubs, source, bits)
+        if symmetric and is_plain:
+            store(from_hubs, source, bits)
         rest_offsets[source + 1] = kept
         highest = max(highest, kept - rest_offsets[source])
 
@@ -98,9 +104,10 @@ def _peel(
                 digit += 1
             digits = max(digits, digit)
     for digit in range(digits):
-        for number in range(len(hubs)):
-            word = np.int64(counters[digit * LANES + (number >> 6)])
-            closed[hubs[number]] += ((word >> (number & 63)) & 1) << digit
+        if any_set(load(counters, digit)):
+            for number in range(len(hubs)):
+                word = np.int64(counters[digit * LANES + (number >> 6)])
+                closed[hubs[number]] += ((word >> (number & 63)) & 1) << digit
     return highest
 
 
@@ -141,15 +148,18 @@ def _busiest(degrees: Counts) -> Indices:
     return degrees.argpartition(others)[others:].astype(np.uint32)
 
 
-def local_clustering(arcs: Adjacency) -> NDArray[np.float64]:
-    """For each vertex, the arcs among its d neighbours over d(d − 1), loops aside; 0 if d < 2."""
+def local_clustering(arcs: Adjacency, *, symmetric: bool) -> NDArray[np.float64]:
+    """For each vertex, the arcs among its d neighbours over d(d − 1), loops aside; 0 if d < 2.
+
+    `symmetric` promises that every arc has its reverse, which saves a pass.
+    """
     teach_numba()
     size, degrees = arcs.size, arcs.degrees()
     closed, scratch = np.zeros(size, np.int64), np.empty(size, np.uint32)
     rows, hubs = empty_rows(2 * size + _DIGITS), _busiest(degrees)
     while True:
         offsets, rest = np.empty(size + 1, np.uint32), np.empty(len(arcs.neighbours) + 1, np.uint32)
-        highest = _peel(*arcs, hubs, _single_bits(), rows, scratch, offsets, rest, closed, degrees)
+        highest = _peel(*arcs, symmetric, hubs, _single_bits(), rows, scratch, offsets, rest, closed, degrees)
         arcs = Adjacency(offsets, rest[: offsets[size]])
         worthwhile = _PEELING_COST * (len(arcs.neighbours) + size)
         if highest**2 * ROW_BITS <= worthwhile:
