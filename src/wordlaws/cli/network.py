@@ -31,7 +31,7 @@ def network(
     vertices
         A table to write with the measures of each vertex, to go with an edge list.
     shuffles
-        Shuffles behind each baseline; 10 by default, and fewer for long texts.
+        Shuffles behind each baseline; 5 by default, and fewer for long texts.
     model_samples
         Samples of each fitted growth model; 0 leaves the models out.
     exact_paths
@@ -53,6 +53,4 @@ def network(
         built().vertex_table().save(vertices)
         say(f"Wrote {vertices}")
     # A workbook holds the study's tables, as it does for every command.
-    deliver(
-        study, {suffix: lambda path: built().save(path) for suffix in NETWORK_SUFFIXES if suffix != ".xlsx"}
-    )
+    deliver(study, {suffix: lambda path: built().save(path) for suffix in NETWORK_SUFFIXES if suffix != ".xlsx"})

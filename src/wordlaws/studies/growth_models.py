@@ -58,7 +58,7 @@ class GrowthComparison(Result):
         return Table.from_rows("Parameters", ({"model": run.model, **run.parameters} for run in self.runs))
 
     def summary(self) -> list[Table]:
-        title = f"Growth models at {self.tokens:,} tokens, mean of {self.samples:,} samples"
+        title = f"Growth models at {self.tokens:,} tokens, mean of {self.samples:,} sample" + "s" * (self.samples > 1)
         versions = ({"text": self.text} if self.text else {}) | {run.model: run.means for run in self.runs}
         if len(versions) == 1:
             return [Table.of_figures(title, self.runs[0].means), self._parameters()]
@@ -143,13 +143,15 @@ def simulate_growth(
     for model in models:
         label = f"{model.name} {len(runs) + 1}" if model.name in rows else model.name
         examples[label] = _sample_profile(model, size, random)
-        rows[label] = replicate(
+        others = replicate(
             partial(_sample_row, model, size),
-            samples,
+            samples - 1,
             rng=random,
             workers=workers_for(size, workers),
             label=f"Sampling {model.name}",
         )
+        first, lacking = examples[label].flat(), np.full(samples - 1, np.nan)
+        rows[label] = {key: np.append(first.get(key, np.nan), others.get(key, lacking)) for key in {**first, **others}}
         means = {name: _mean(name, rows[label][name], examples[label]) for name in _COMPARED}
         runs.append(GrowthRun(model=label, parameters=model.parameters, means=means))
     return GrowthComparison(

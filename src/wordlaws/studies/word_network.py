@@ -21,7 +21,7 @@ from wordlaws.text import Origin, Text, on_shuffles, with_baselines
 OPENING_TOKENS = 60
 MODELLED_UP_TO = 5_000_000
 
-_MOST_SHUFFLES = 10
+_MOST_SHUFFLES = 5
 _TOKENS_SHUFFLED = 20_000_000
 _MOST_MODEL_SAMPLES = 3
 _TOKENS_MODELLED = 600_000
@@ -29,7 +29,8 @@ _SHUFFLES_EXACT_UP_TO = 30_000
 _HEADLINE = (
     "vertices edges arcs mean_frequency mean_degree clustering undirected_clustering reciprocity "
     "assortativity path_length diameter degree_exponent zipf_slope growth_exponent repeated_share "
-    "new_bigram_share clustering_crossover neighbour_crossover hub_share hub_edge_share"
+    "new_bigram_share bigram_exponent m_slope m_intercept p_scale p_exponent clustering_crossover "
+    "neighbour_crossover hub_share hub_edge_share components"
 ).split()
 
 
@@ -156,9 +157,7 @@ def _notes(vertices: int, sources: int, shuffles: int, shuffled_sources: int) ->
     if shuffles and shuffled_sources < vertices:
         notes.append(f"On each shuffle, paths are searched from {shuffled_sources:,} sources only.")
     if shuffles:
-        notes.append(
-            f"Shuffled values are the mean of {shuffles:,} shuffle{'s' * (shuffles > 1)} of the tokens."
-        )
+        notes.append(f"Shuffled values are the mean of {shuffles:,} shuffle{'s' * (shuffles > 1)} of the tokens.")
     return tuple(notes)
 
 
@@ -174,7 +173,7 @@ def study_word_network(
     """Every measure of a text's word network, beside its value on shuffled text, and the growth models.
 
     Args:
-        shuffles: By default 10, and fewer from two million tokens up.
+        shuffles: By default 5, and fewer beyond four million tokens.
         model_samples: Samples of each fitted model; 0 leaves the models out. By default 3, and fewer for long
             texts, with none beyond five million tokens.
         exact_paths: Search paths from every vertex even if there are over 100,000.
