@@ -8,6 +8,8 @@ from wordlaws.cli.output import DEFAULT_OUTPUT, Output, refuse_overwriting
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
 from wordlaws.cli.terminal import say
 from wordlaws.errors import check_choice
+from wordlaws.networks.export import GRAPH_SUFFIXES, NETWORK_SUFFIXES
+from wordlaws.tables import TABLE_SUFFIXES
 
 
 def network(
@@ -37,10 +39,7 @@ def network(
     exact_paths
         Search paths from every vertex even if there are over 100,000.
     """
-    from wordlaws.networks.export import NETWORK_SUFFIXES
-    from wordlaws.tables import TABLE_SUFFIXES
-
-    deliver = output.prepare(file, reading.stop_words, more_suffixes=NETWORK_SUFFIXES)
+    deliver = output.prepare(file, reading.stop_words, more_suffixes=GRAPH_SUFFIXES)
     if vertices:
         check_choice(f"{vertices}: the extension", vertices.suffix.lower(), TABLE_SUFFIXES)
         refuse_overwriting([vertices], [file, reading.stop_words])

@@ -11,6 +11,7 @@ from wordlaws.cli.output import DEFAULT_OUTPUT, Output, Savers
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
 from wordlaws.errors import InputError, TooLittleData
 from wordlaws.files import write_file
+from wordlaws.networks.export import GRAPH_SUFFIXES
 
 _MODEL = Group("Model (by default fitted to FILE, or else as the paper prints it)", sort_key=0)
 
@@ -91,7 +92,6 @@ class Hubs(Local):
 
 
 _SIZE = Size()
-_NETWORK_SUFFIXES = (".graphml", ".gexf", ".edgelist")
 
 
 def _savers(model: Any, tokens: int, seed: int) -> Savers:
@@ -104,13 +104,13 @@ def _savers(model: Any, tokens: int, seed: int) -> Savers:
         else:
             wl.word_network(sample).save(path)
 
-    return dict.fromkeys((*_NETWORK_SUFFIXES, ".txt"), save)
+    return dict.fromkeys(GRAPH_SUFFIXES, save)
 
 
 def _simulate(
     kind: Any, file: File | None, given: Pace, size: Size, reading: Reading, running: Running, output: Output
 ) -> None:
-    deliver = output.prepare(file, reading.stop_words, more_suffixes=(*_NETWORK_SUFFIXES, ".txt"))
+    deliver = output.prepare(file, reading.stop_words, more_suffixes=GRAPH_SUFFIXES)
     if size.tokens is not None and size.vertices is not None:
         raise InputError("give --tokens or --vertices, not both")
     text = None if file is None else reading.read(file, running)

@@ -12,7 +12,8 @@ from wordlaws.tables import TABLE_SUFFIXES, save_workbook
 if TYPE_CHECKING:
     from wordlaws.networks.network import Network
 
-NETWORK_SUFFIXES = (".graphml", ".gexf", ".edgelist", ".ncol", ".txt", *TABLE_SUFFIXES)
+GRAPH_SUFFIXES = (".graphml", ".gexf", ".edgelist", ".ncol", ".txt")
+NETWORK_SUFFIXES = (*GRAPH_SUFFIXES, *TABLE_SUFFIXES)
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 _ENTITIES = {ord(character): f"&#{ord(character)};" for character in '&<>"\t\n\r'}
