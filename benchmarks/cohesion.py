@@ -44,18 +44,13 @@ def korean() -> None:
     ]
     print("Split-half correlation", np.corrcoef(np.transpose(halves))[0, 1])
     intervals = [
-        overlap_value(text.shuffled(rng=seed, by="sentence")).interval
-        for text in texts.values()
-        for seed in range(50)
+        overlap_value(text.shuffled(rng=seed, by="sentence")).interval for text in texts.values() for seed in range(50)
     ]
     print("Shuffled texts whose interval holds zero", np.mean([low <= 0 <= high for low, high in intervals]))
 
 
 def passages(text: wl.Text) -> list[float]:
-    return [
-        overlap_value(text.part(start, start + 5000))
-        for start in range(0, min(len(text), 100_000) - 5000, 5000)
-    ]
+    return [overlap_value(text.part(start, start + 5000)) for start in range(0, min(len(text), 100_000) - 5000, 5000)]
 
 
 def english() -> None:

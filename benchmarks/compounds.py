@@ -19,9 +19,7 @@ SAMPLES, PEER_SAMPLES = 1000, 20
 def both_ways(network: wl.Network) -> tuple[igraph.Graph, igraph.Graph]:
     """A network and its reverse, as igraph's graphs."""
     arcs = np.column_stack(network.arcs())
-    forwards, backwards = (
-        igraph.Graph(len(network), each.tolist(), directed=True) for each in (arcs, arcs[:, ::-1])
-    )
+    forwards, backwards = (igraph.Graph(len(network), each.tolist(), directed=True) for each in (arcs, arcs[:, ::-1]))
     return forwards, backwards
 
 

@@ -18,9 +18,7 @@ THAI = "นักเรียนอ่านหนังสือในห้อ
 AGREEMENT = 0.02
 
 
-def compare(
-    job: str, path: Path, peer: str, analyse: Callable[[], Iterable[Iterable[tuple[str, str]]]]
-) -> None:
+def compare(job: str, path: Path, peer: str, analyse: Callable[[], Iterable[Iterable[tuple[str, str]]]]) -> None:
     """`analyse` gives the spelling and tag of each morpheme, which is the least that a count needs."""
     text = wl.read(path, workers=1).in_scheme("morphemes")
     theirs = sum(any(map(str.isalnum, word)) for line in analyse() for word, _ in line)
@@ -55,8 +53,7 @@ def main(scratch: Path) -> None:
         japanese,
         "Sudachi",
         lambda: [
-            [(each.surface(), each.part_of_speech_id()) for each in sudachi.tokenize(line)]
-            for line in lines(japanese)
+            [(each.surface(), each.part_of_speech_id()) for each in sudachi.tokenize(line)] for line in lines(japanese)
         ],
     )
     compare("Read Journey to the West", chinese, "rjieba.tag", lambda: list(map(rjieba.tag, lines(chinese))))

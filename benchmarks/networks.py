@@ -90,9 +90,7 @@ def measures(name: str, network: wl.Network) -> None:
     paths(name, network, graph, kit)
     clustering = {
         "igraph": partial(graph.transitivity_avglocal_undirected, mode="zero"),
-        "NetworKit": lambda: np.mean(
-            networkit.centrality.LocalClusteringCoefficient(kit, True).run().scores()
-        ),
+        "NetworKit": lambda: np.mean(networkit.centrality.LocalClusteringCoefficient(kit, True).run().scores()),
     }
     race(f"Clustering, {name}", network.clustering, clustering, "2x")
     weights = network.weights.tolist() if network.weights.max() > 1 else None

@@ -31,9 +31,7 @@ def ours(data: bytes, name: str, **options: object) -> str:
     return wl.extract(io.BytesIO(data), name=name, **{"workers": 1} | options).text
 
 
-def compare(
-    job: str, data: bytes, name: str, peer: str, bare: Callable[[bytes], str], **options: object
-) -> None:
+def compare(job: str, data: bytes, name: str, peer: str, bare: Callable[[bytes], str], **options: object) -> None:
     """Check that both find the same letters, but for headers and the like, and time them."""
     mine, theirs = ("".join(text.split()) for text in (ours(data, name, **options), bare(data)))
     assert Levenshtein.distance(mine, theirs, score_hint=64) <= 0.02 * len(theirs), job

@@ -28,9 +28,7 @@ parser.add_argument("--samples", type=int, default=1000)
 given = parser.parse_args()
 
 try:
-    study = wl.study_compounds(
-        given.dictionary, frequencies=given.frequencies, mean_degree=27.3, samples=given.samples
-    )
+    study = wl.study_compounds(given.dictionary, frequencies=given.frequencies, mean_degree=27.3, samples=given.samples)
 except wl.WordlawsError as error:
     raise SystemExit(str(error)) from error
 parabolic, uniform = study.fitness.model, study.fitness.model_uniform

@@ -105,9 +105,7 @@ class Estimate(float):
         """The cells of a table's row: the value under `name`, and its interval, baseline or reason."""
         low, high = self.interval or (None, None)
         beside = {"low": low, "high": high, "shuffled": self.shuffled, "missing": self.missing}
-        return {name: self.value} | {
-            f"{name}_{key}": cell for key, cell in beside.items() if cell is not None
-        }
+        return {name: self.value} | {f"{name}_{key}": cell for key, cell in beside.items() if cell is not None}
 
     def __str__(self) -> str:
         if self.missing:

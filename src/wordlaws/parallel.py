@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import partial
@@ -58,36 +58,52 @@ def running_on(executor: Executor, slots: int) -> Iterator[None]:
         _remote.reset(token)
 
 
-def _in_order(executor: Executor, function: Callable[[T], R], items: Iterable[T], ahead: int) -> Iterator[R]:
+def _submitted(
+    executor: Executor, function: Callable[[T], R], items: Iterable[T], ahead: int, ordered: bool
+) -> Iterator[R]:
     pending: deque[Future[R]] = deque()
+
+    def take() -> R:
+        future = pending[0] if ordered else wait(pending, return_when=FIRST_COMPLETED).done.pop()
+        pending.remove(future)
+        return future.result()
+
     try:
         for item in items:
             pending.append(executor.submit(function, item))
             if len(pending) > ahead:
-                yield pending.popleft().result()
+                yield take()
         while pending:
-            yield pending.popleft().result()
+            yield take()
     finally:
         for future in pending:
             future.cancel()
 
 
 def lazy_map(
-    function: Callable[[T], R], items: Iterable[T], *, workers: int | None, portable: bool = False
+    function: Callable[[T], R],
+    items: Iterable[T],
+    *,
+    workers: int | None,
+    portable: bool = False,
+    ordered: bool = True,
 ) -> Iterator[R]:
-    """Map on threads, in order, holding only a few items at a time.
+    """Map on threads, holding only a few items at a time.
 
     `portable` says that the function can be pickled, so that it may run on a cluster.
     """
     threads = worker_count(workers)
     if portable and (remote := _remote.get()):
         executor, slots = remote
-        yield from _in_order(executor, function, items, 4 * slots)
+        yield from _submitted(executor, function, items, 4 * slots, ordered)
     elif threads == 1:
         yield from map(function, items)
     else:
-        with ThreadPoolExecutor(threads) as pool:
-            yield from _in_order(pool, function, items, 2 * threads)
+        pool = ThreadPoolExecutor(threads)
+        try:
+            yield from _submitted(pool, function, items, 2 * threads, ordered)
+        finally:
+            pool.shutdown(wait=False)  # after Ctrl-C, the caller may have to stop what is running
 
 
 def parallel_map(

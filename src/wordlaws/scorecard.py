@@ -91,13 +91,9 @@ class Statistic:
 
 STATISTICS = {
     "types": Statistic("vocabulary size", lambda subject: len(subject.counts)),
-    "hapax_share": Statistic(
-        "the share of one-off words", lambda subject: float(np.mean(subject.counts == 1))
-    ),
+    "hapax_share": Statistic("the share of one-off words", lambda subject: float(np.mean(subject.counts == 1))),
     "heaps": Statistic("vocabulary growth", lambda subject: heaps_exponent(subject.text.ids)),
-    "zeta_rho": Statistic(
-        "the frequency exponent", lambda subject: fit_power_law(subject.counts, xmin=1).alpha - 1
-    ),
+    "zeta_rho": Statistic("the frequency exponent", lambda subject: fit_power_law(subject.counts, xmin=1).alpha - 1),
     "top10_share": Statistic("the top ten tokens' share", _top10_share),
     "repeated_share": Statistic("repeated word pairs", lambda subject: repeated_share(subject.network)),
     "clustering": Statistic("network clustering", lambda subject: subject.network.clustering(kind="out")),
@@ -113,9 +109,7 @@ STATISTICS = {
         lambda subject: rare_word_correlation(subject.text, longest_lag=1).autocorrelation,
         floor=0.05,
     ),
-    "burstiness": Statistic(
-        "the evenness of frequent words", lambda subject: burstiness(subject.text).median_shape
-    ),
+    "burstiness": Statistic("the evenness of frequent words", lambda subject: burstiness(subject.text).median_shape),
 }
 UNFITTED = ("path_length", "repeated_trigrams", "autocorrelation", "burstiness")
 FITTED = tuple(name for name in STATISTICS if name not in UNFITTED)
@@ -140,9 +134,7 @@ def quick_statistics(sample: Text | Network) -> dict[str, Estimate]:
 def deviations(found: Mapping[str, float], wanted: Mapping[str, float]) -> dict[str, float]:
     """found/wanted − 1 for each wanted statistic; NaN if either is missing, or if the wanted one is zero."""
     scales = {name: max(abs(value), STATISTICS[name].floor) for name, value in wanted.items()}
-    return {
-        name: (found[name] - wanted[name]) / scale if scale else math.nan for name, scale in scales.items()
-    }
+    return {name: (found[name] - wanted[name]) / scale if scale else math.nan for name, scale in scales.items()}
 
 
 def mean_error(deviation: Mapping[str, float], names: Iterable[str] = FITTED) -> Estimate:

@@ -30,11 +30,7 @@ def test_agrees_with_plain_counting(cutoff):
     assert found.model_exponent == pytest.approx(math.log(1 + r / rate) / math.log(1 + b))
     squared = 2 * (1 - (1 + b) ** alpha / (1 + r / rate))
     assert found.interaction_squared == pytest.approx(squared)
-    assert (
-        found.interaction == pytest.approx(squared**0.5)
-        if squared >= 0
-        else "negative" in found.interaction.missing
-    )
+    assert found.interaction == pytest.approx(squared**0.5) if squared >= 0 else "negative" in found.interaction.missing
 
 
 @pytest.mark.parametrize("unit", ["sentence", "paragraph", "page"])

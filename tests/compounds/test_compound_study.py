@@ -18,9 +18,7 @@ def files(tmp_path_factory):
     network = wl.models.DirectedFitness(counts, mean_degree=14).sample(rng=0)
     words = [source + target for source, target, _ in network.edge_table().rows()]
     (folder / "words.txt").write_text("\n".join([*words, "かな", "猫犬"]), encoding="utf-8")
-    wl.Table("Counts", {"character": list(counts), "count": list(counts.values())}).save(
-        folder / "counts.tsv"
-    )
+    wl.Table("Counts", {"character": list(counts), "count": list(counts.values())}).save(folder / "counts.tsv")
     return folder / "words.txt", folder / "counts.tsv"
 
 
@@ -75,9 +73,7 @@ def test_one_command_writes_every_output(run, files, tmp_path):
     for graph in (nx.read_graphml(targets[1]), nx.read_gexf(targets[2])):
         assert (len(graph), graph.size()) == (found["nodes"], found["arcs"])
     page = targets[0].read_text(encoding="utf-8")
-    figures = (
-        "neighbourhood degrees authority reversed_pagerank out_ratio_laws calibration importance model_hub"
-    )
+    figures = "neighbourhood degrees authority reversed_pagerank out_ratio_laws calibration importance model_hub"
     assert all(f'id="{name}"' in page for name in figures.split())
     assert "model, uniform" in page
     assert found["neighbourhood"]["starts"][0] in targets[5].read_text(encoding="utf-8")
@@ -111,9 +107,7 @@ def test_importance_from_wordfreq_or_a_text(files, monkeypatch):
 
 @pytest.mark.parametrize(("option", "law"), [("uniform", "uniform"), ("measured", "given"), ("0.4", "given")])
 def test_chosen_out_ratios_give_one_ensemble(run, files, option, law):
-    out = run(
-        "compounds", files[0], "--frequencies", files[1], "--samples", 2, "--out-ratios", option, "--json"
-    )[1]
+    out = run("compounds", files[0], "--frequencies", files[1], "--samples", 2, "--out-ratios", option, "--json")[1]
     assert (json.loads(out)["model"]["out_ratios"], json.loads(out)["model_uniform"]) == (law, None)
 
 
@@ -146,9 +140,7 @@ def test_simulate_takes_any_weights_and_ratios(run, tmp_path):
         "-o",
         tmp_path / "x.html",
     )
-    status, out, _ = run(
-        "simulate", "directed-fitness", tmp_path / "ports.csv", "--mean-degree", 6, *options, "--json"
-    )
+    status, out, _ = run("simulate", "directed-fitness", tmp_path / "ports.csv", "--mean-degree", 6, *options, "--json")
     graph = nx.read_graphml(tmp_path / "one.graphml")
     assert status == 0
     assert json.loads(out)["model"]["mean_degree"] == pytest.approx(6, rel=0.05)
@@ -156,15 +148,11 @@ def test_simulate_takes_any_weights_and_ratios(run, tmp_path):
 
 
 def test_simulate_needs_no_file_and_survives_empty_samples(run):
-    found = json.loads(
-        run("simulate", "directed-fitness", "--nodes", 50, "--c", 1e-12, "--samples", 2, "--json")[1]
-    )
+    found = json.loads(run("simulate", "directed-fitness", "--nodes", 50, "--c", 1e-12, "--samples", 2, "--json")[1])
     assert (found["model"]["edges"], found["model"]["path_length"]) == (0, None)
 
 
 def test_the_example_prints_published_against_measured(files):
     script = Path(__file__).parents[2] / "examples" / "compound_network.py"
-    out = subprocess.run(
-        [sys.executable, script, *files, "--samples", "2"], capture_output=True, check=True
-    ).stdout
+    out = subprocess.run([sys.executable, script, *files, "--samples", "2"], capture_output=True, check=True).stdout
     assert b"74,617" in out and b"Table 4" in out

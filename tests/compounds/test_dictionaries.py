@@ -110,9 +110,7 @@ def test_lists_as_people_type_them(text):
 
 @pytest.mark.parametrize("column", ["Simplified", 2, "2"])
 def test_a_column_can_be_chosen(column):
-    assert list(
-        wl.read_dictionary(file_of("traditional,simplified\n漢字,汉字\n學習,学习\n"), column=column)
-    ) == [
+    assert list(wl.read_dictionary(file_of("traditional,simplified\n漢字,汉字\n學習,学习\n"), column=column)) == [
         "汉字",
         "学习",
     ]
@@ -176,9 +174,7 @@ def test_the_whole_of_edict():
     assert set(found) == set(wl.readers.dictionaries.Dictionary.from_words(spellings))
 
 
-@pytest.mark.parametrize(
-    ("words", "language"), [("図書 経済", "ja"), ("图书 经济", "zh"), ("說話 睇吓 值錢", "zh")]
-)
+@pytest.mark.parametrize(("words", "language"), [("図書 経済", "ja"), ("图书 经济", "zh"), ("說話 睇吓 值錢", "zh")])
 def test_characters_tell_the_language(words, language):
     assert wl.read_dictionary(file_of(words)).language == language
 
@@ -236,9 +232,7 @@ def test_damaged_files_give_a_result_or_one_line(format):
     for _ in range(200):
         file = mutated(SAMPLES[format][0], choices)
         try:
-            found = wl.read_dictionary(
-                file_of(file), encoding="utf-8", format=choices.choice([None, None, *SAMPLES])
-            )
+            found = wl.read_dictionary(file_of(file), encoding="utf-8", format=choices.choice([None, None, *SAMPLES]))
             assert wl.compound_network(found).arc_count() == found.kept <= found.read
             outcomes.add("read")
             assert min(wl.read_character_frequencies(file_of(file), encoding="utf-8").counts.values()) > 0

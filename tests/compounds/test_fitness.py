@@ -2,8 +2,7 @@ import pickle
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 
 import wordlaws as wl
@@ -52,9 +51,7 @@ def test_certain_arcs_are_all_drawn():
 def test_sampling_goes_on_when_its_buffer_is_full():
     from wordlaws.models.fitness_arcs import draw_arcs
 
-    cramped, roomy = (
-        draw_arcs(np.ones(50), np.full(50, 0.5), room, np.random.default_rng(0)) for room in (0, 9999)
-    )
+    cramped, roomy = (draw_arcs(np.ones(50), np.full(50, 0.5), room, np.random.default_rng(0)) for room in (0, 9999))
     assert np.array_equal(cramped, roomy)
 
 
@@ -63,9 +60,7 @@ def test_expected_degrees_are_the_sums_over_pairs(powers, power_of_c, seed):
     weights, c = 10.0 ** np.array(powers), 10.0**power_of_c
     ratios = np.random.default_rng(seed).uniform(0.01, 0.99, len(weights))
     model, chances = DirectedFitness(weights, c=c, out_ratios=ratios), arc_chances(weights, c, ratios)
-    assert model.expected_degrees() == pytest.approx(
-        (chances + chances.T).sum(0)[model.labels[:]], abs=0, rel=1e-9
-    )
+    assert model.expected_degrees() == pytest.approx((chances + chances.T).sum(0)[model.labels[:]], abs=0, rel=1e-9)
 
 
 @given(st.integers(0, 999), st.floats(1.05, 4))
@@ -78,12 +73,8 @@ def test_a_sample_is_the_largest_component_of_the_whole(seed, mean_degree):
 @pytest.mark.parametrize("out_ratios", ["parabolic", 0.9])
 @pytest.mark.parametrize("scale", [1e-40, 1, 1e40])
 def test_calibration_reaches_the_mean_degree(out_ratios, scale):
-    model = DirectedFitness(
-        scale * power_law_weights(4000, exponent=1.8), mean_degree=12, out_ratios=out_ratios
-    )
-    assert np.mean([model.sample(rng=seed).mean_degree() for seed in range(30)]) == pytest.approx(
-        12, rel=0.02
-    )
+    model = DirectedFitness(scale * power_law_weights(4000, exponent=1.8), mean_degree=12, out_ratios=out_ratios)
+    assert np.mean([model.sample(rng=seed).mean_degree() for seed in range(30)]) == pytest.approx(12, rel=0.02)
     assert np.all(np.diff(model.calibration_curve()["mean_degree"]) > 0)
 
 

@@ -23,9 +23,7 @@ def exact_probabilities(alpha, length):
 def test_the_sampler_has_the_exact_probabilities():
     exact, random = exact_probabilities(0.4, 5), np.random.default_rng(0)
     drawn = Counter(tuple(Simon(alpha=0.4).sample(5, rng=random).ids.tolist()) for _ in range(10_000))
-    assert (
-        stats.chisquare([drawn[state] for state in exact], [10_000 * p for p in exact.values()]).pvalue > 0.01
-    )
+    assert stats.chisquare([drawn[state] for state in exact], [10_000 * p for p in exact.values()]).pvalue > 0.01
 
 
 def test_long_runs_follow_the_yule_simon_law():
@@ -42,18 +40,14 @@ def test_the_extremes():
 
 def test_the_published_table():
     sweep = wl.sweep_simon(starts=[100], samples=4)
-    assert [run.zeta_rho for run in sweep.runs] == pytest.approx(
-        [0.52, 0.65, 0.76, 0.85, 0.89, 0.94], abs=0.05
-    )
+    assert [run.zeta_rho for run in sweep.runs] == pytest.approx([0.52, 0.65, 0.76, 0.85, 0.89, 0.94], abs=0.05)
     assert sweep.runs[0].best_fit == "zeta_geometric"
     assert list(wl.plot(sweep)) == ["starting_words", "frequencies", "zeta_fits", "cdf", "tails", "ranks"]
 
 
 def test_ensembles_do_not_depend_on_workers():
     def types(workers):
-        ensemble = Simon(alpha=0.1).ensemble(
-            500, lambda text: {"types": len(text.vocabulary)}, workers=workers
-        )
+        ensemble = Simon(alpha=0.1).ensemble(500, lambda text: {"types": len(text.vocabulary)}, workers=workers)
         return ensemble.values["types"].tolist()
 
     assert types(1) == types(3)

@@ -2,8 +2,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 
 import wordlaws as wl
@@ -49,9 +48,7 @@ def test_mtld_agrees_with_its_definition(tokens):
 
 
 def test_heaps_exponent_of_a_square_root_vocabulary():
-    assert heaps_law(wl.Text.from_ids(np.sqrt(np.arange(200_000)).astype(int))).heaps == pytest.approx(
-        0.5, abs=0.005
-    )
+    assert heaps_law(wl.Text.from_ids(np.sqrt(np.arange(200_000)).astype(int))).heaps == pytest.approx(0.5, abs=0.005)
 
 
 def test_diversity_counts_words_only():
@@ -65,6 +62,4 @@ def test_reference_books(data, reference):
     for name, expected in reference["books"].items():
         found = wl.analyze(wl.read(data / "books" / name), parts=["frequency"], replicates=0).to_dict()
         assert (found["words"], found["types"]) == (expected["words"], expected["types"])
-        assert {key: found["frequency"][key] for key in expected["frequency"]} == pytest.approx(
-            expected["frequency"]
-        )
+        assert {key: found["frequency"][key] for key in expected["frequency"]} == pytest.approx(expected["frequency"])

@@ -3,8 +3,7 @@ from itertools import permutations
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 
 import wordlaws as wl
@@ -92,10 +91,7 @@ def test_ties_among_rare_words_make_no_trend():
 def test_expectation_is_hypergeometric(length, total):
     uses = np.unique([0, 1, 2, 7, total // 10, total - 1, total])
     counts = np.arange(1, length + 1)
-    exact = [
-        np.exp(stats.hypergeom.logpmf(counts, total, each, length)) @ (counts * np.log2(counts))
-        for each in uses
-    ]
+    exact = [np.exp(stats.hypergeom.logpmf(counts, total, each, length)) @ (counts * np.log2(counts)) for each in uses]
     assert expected_times_log(uses, length, total) == pytest.approx(exact, rel=1e-7, abs=1e-12)
 
 
@@ -109,9 +105,7 @@ def test_information_matches_entropies_over_shuffles(topical):
         return table.sum(axis=0) @ stats.entropy(table, base=2) / len(order)
 
     expected = np.mean([weighted_entropy(random.permutation(ids)) for _ in range(20)])
-    assert word_information(topical, scale=1000).bits == pytest.approx(
-        expected - weighted_entropy(ids), abs=1e-3
-    )
+    assert word_information(topical, scale=1000).bits == pytest.approx(expected - weighted_entropy(ids), abs=1e-3)
 
 
 def test_abbreviation_matches_spearman():

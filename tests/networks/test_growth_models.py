@@ -3,8 +3,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 
 import wordlaws as wl
@@ -38,9 +37,7 @@ def every_walk(model, size):
             law = np.eye(types + 1)[types]
             if (position - model.chain) % model.m_intercept:
                 followers = [second for first, second in pairwise(tokens) if first == tokens[-1]]
-                law = step_probabilities(
-                    model, np.bincount(tokens), np.isin(range(types), followers), tokens[-1]
-                )
+                law = step_probabilities(model, np.bincount(tokens), np.isin(range(types), followers), tokens[-1])
             longer |= {(*tokens, word): probability * law[word] for word in np.flatnonzero(law).tolist()}
         walks = longer
     return walks
@@ -65,10 +62,7 @@ def assert_follows_law(draw, law, samples=12_000):
     random = np.random.default_rng(0)
     seen = Counter(draw(random) for _ in range(samples))
     assert set(seen) <= set(law)
-    assert (
-        stats.chisquare([seen[each] for each in law], [samples * each for each in law.values()]).pvalue
-        > 0.001
-    )
+    assert stats.chisquare([seen[each] for each in law], [samples * each for each in law.values()]).pvalue > 0.001
 
 
 @pytest.mark.parametrize(
@@ -85,9 +79,7 @@ def test_short_walks_have_their_exact_probabilities(model):
 
 def test_small_webs_have_their_exact_probabilities():
     model = DorogovtsevMendes(chain=2, m_slope=0, m_intercept=3)
-    assert_follows_law(
-        lambda random: tuple(zip(*model.edges(7, rng=random), strict=True)), every_web(model, 7)
-    )
+    assert_follows_law(lambda random: tuple(zip(*model.edges(7, rng=random), strict=True)), every_web(model, 7))
 
 
 @pytest.mark.parametrize(
@@ -110,9 +102,7 @@ def test_each_step_of_a_long_walk_follows_its_law(model):
             quantiles["all"].append(law[:word].sum() + random.random() * law[word])
             if not follows[current, word] and follows[current].sum() > born / 2:
                 law *= ~follows[current, :born]
-                quantiles["few strangers"].append(
-                    (law[:word].sum() + random.random() * law[word]) / law.sum()
-                )
+                quantiles["few strangers"].append((law[:word].sum() + random.random() * law[word]) / law.sum())
         born += word == born
         frequencies[word] += 1
         follows[current, word] = True
@@ -133,9 +123,7 @@ def test_clustering_at_the_size_of_the_papers_novel(kind, printed, measured):
     ):
         samples = [network_of(model.grow(8992, rng=seed)) for seed in range(5)]
         assert {len(sample) for sample in samples} == {8992}
-        assert np.mean([sample.clustering(kind="out") for sample in samples]) == pytest.approx(
-            expected, abs=0.015
-        )
+        assert np.mean([sample.clustering(kind="out") for sample in samples]) == pytest.approx(expected, abs=0.015)
         assert samples[0].weights.sum() == pytest.approx(model.tokens_for(8992), abs=200)
 
 

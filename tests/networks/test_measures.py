@@ -2,8 +2,7 @@ import igraph
 import networkx as nx
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from wordlaws.errors import InputError, TooLittleData
 from wordlaws.networks import Network, paths
@@ -110,9 +109,7 @@ def test_workers_do_not_change_paths(monkeypatch):
     monkeypatch.setattr(paths, "_STEPS_PER_TASK", 1)
     network = random_network(3000, 9000, 0.8)
     for sources in (None, 1024):
-        assert network.path_length(sources=sources, workers=1) == network.path_length(
-            sources=sources, workers=3
-        )
+        assert network.path_length(sources=sources, workers=1) == network.path_length(sources=sources, workers=3)
 
 
 def test_sampled_intervals_cover_the_exact_mean(monkeypatch):
@@ -128,9 +125,7 @@ def test_sampled_intervals_cover_the_exact_mean(monkeypatch):
 @given(edge_lists)
 def test_any_small_network_matches_networkx(edges):
     network = Network.from_edges(*zip(*edges, strict=True))
-    assert {row[:2]: row[2] for row in network.edge_table().rows()} == {
-        edge: edges.count(edge) for edge in edges
-    }
+    assert {row[:2]: row[2] for row in network.edge_table().rows()} == {edge: edges.count(edge) for edge in edges}
     graph = nx.Graph(edges)
     graph.remove_edges_from(list(nx.selfloop_edges(graph)))
     assert network.clustering() == pytest.approx(nx.average_clustering(graph))
@@ -140,9 +135,7 @@ def test_any_small_network_matches_networkx(edges):
     assert len(largest) == max(map(len, nx.connected_components(graph)))
     assert largest.weights.sum() == sum(source in largest.labels for source, _ in edges)
     if len(largest) > 1:
-        assert network.path_length() == pytest.approx(
-            nx.average_shortest_path_length(graph.subgraph(largest.labels))
-        )
+        assert network.path_length() == pytest.approx(nx.average_shortest_path_length(graph.subgraph(largest.labels)))
 
 
 @pytest.mark.parametrize("ends", [[], ["a"]])

@@ -44,9 +44,7 @@ def test_shuffling_changes_what_depends_on_order_and_nothing_else(study):
     assert study.repeated_share > study.repeated_share.shuffled + 10 * study.repeated_share.shuffled_sd
     assert study.degree_exponent.shuffled == pytest.approx(study.degree_exponent)
     assert study.repeated_share + study.new_bigram_share + study.new_word_share == pytest.approx(1)
-    assert all(
-        each.shuffled is not None for each in study.figures().values() if isinstance(each, wl.Estimate)
-    )
+    assert all(each.shuffled is not None for each in study.figures().values() if isinstance(each, wl.Estimate))
     assert all(list(curve.columns)[1:] == ["text", "shuffled"] for curve in study.curves.values())
     assert study.curves["distances"]["shuffled"].sum() == pytest.approx(1)
     repeats = study.curves["repeated_bigrams"]["shuffled"][-1]

@@ -118,9 +118,7 @@ def pdf(pages, encrypted=False):
                 content += f"BT /F 11 Tf 50 {800 - 14 * row} Td <{_shown(line)}> Tj ET\n" * bool(line)
                 continue
             entries = f"/Subtype/Image/Width {line.width}/Height {line.height}/ColorSpace/DeviceGray"
-            objects.append(
-                _stream(zlib.compress(line.tobytes()), entries + "/BitsPerComponent 8/Filter/FlateDecode")
-            )
+            objects.append(_stream(zlib.compress(line.tobytes()), entries + "/BitsPerComponent 8/Filter/FlateDecode"))
             pictures = f"/XObject<</I {len(objects)} 0 R>>"
             content += f"q 595 0 0 {595 * line.height / line.width:.1f} 0 0 cm /I Do Q\n"
         objects.append(_stream(content.encode()))
@@ -142,10 +140,7 @@ def pdf(pages, encrypted=False):
 def chapter_files():
     """The same chapter under each extension."""
     lines = [line for paragraph in CHAPTER for line in [*textwrap.wrap(paragraph, 50), ""]]
-    pages = [
-        ["A Voyage", "", *lines[start : start + 7], "", str(start // 7 + 1)]
-        for start in range(0, len(lines), 7)
-    ]
+    pages = [["A Voyage", "", *lines[start : start + 7], "", str(start // 7 + 1)] for start in range(0, len(lines), 7)]
     return {
         "txt": "\n".join(lines).encode(),
         "md": "\n\n".join(CHAPTER).replace("ferry", "[*ferry*](ferry.html)").encode(),

@@ -2,8 +2,7 @@ import io
 
 import pytest
 import xlsxwriter
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import wordlaws as wl
 
@@ -69,6 +68,7 @@ def test_histograms(content):
     [
         ("1\n2\nn/a\n4\n5\n", "line 3: 'n/a'"),
         ("nan\n1\n2\n4\n5\n", "line 1: 'nan'"),
+        ("word,count\nthe,#DIV/0!\nof,3\nto,2\nin,1\n", "line 2: '#DIV/0!'"),
         ("a;1.200\nb;35\nc;2\n", "--decimal"),
         ("1\t90\n2\t40\n3\t20\n", "--counts"),
         ("width,height\n1,2\n4,5\n9,9\n", "--column"),

@@ -10,8 +10,7 @@ import tracemalloc
 import unicodedata
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from readers.documents import CHAPTER, extract, words, zipped
 
 import wordlaws as wl
@@ -30,7 +29,7 @@ SAMPLES = {
     "Привет, как твои дела?": "cp1251 koi8-r utf-16-le",
     "किताब पढ़ो और फिर घर जाओ": "utf-16-le",
     "猫が\0魚を食べた": "utf-8",
-    "one\0two three": "ascii",
+    "one\0two " + "three " * 30: "ascii",
     "MZ is no program": "ascii",
 }
 BODY = "It was a sound\nProduced by the wind in the trees.\n"
@@ -40,9 +39,7 @@ BOOK = (
 )
 
 
-@pytest.mark.parametrize(
-    ("text", "encoding"), [(text, each) for text in SAMPLES for each in SAMPLES[text].split()]
-)
+@pytest.mark.parametrize(("text", "encoding"), [(text, each) for text in SAMPLES for each in SAMPLES[text].split()])
 def test_short_files_in_common_encodings(text, encoding):
     assert source.decode(text.encode(encoding), name="a") == text
 
@@ -60,13 +57,6 @@ def test_characters_and_line_ends_that_straddle_blocks(monkeypatch, encoding):
     monkeypatch.setattr(source, "BLOCK_BYTES", 101)
     text = "학생이 책을 읽는다\r\n" * 100
     assert extract(text.encode(encoding)).text == text.replace("\r", "")
-
-
-def test_a_stray_byte_does_not_turn_utf8_into_another_encoding():
-    half = (PROSE * 5).encode()
-    document = extract(half + b"\x92" + half)
-    assert document.text.count("café") == 10
-    assert "not valid utf-8" in document.origin.notes[0]
 
 
 def test_colour_codes_are_not_words():
@@ -169,9 +159,7 @@ def test_counts_of_real_books(data, reference):
 
 
 def test_korean_in_any_form_gives_the_same_words(data):
-    text = (
-        (data / "korean/novel_01.txt").read_text(encoding="utf-8").encode("cp949", "ignore").decode("cp949")
-    )
+    text = (data / "korean/novel_01.txt").read_text(encoding="utf-8").encode("cp949", "ignore").decode("cp949")
     forms = [
         text.encode(),
         unicodedata.normalize("NFD", text).encode(),

@@ -4,8 +4,7 @@ from itertools import product
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy import stats
 
 import wordlaws as wl
@@ -43,9 +42,7 @@ def test_pitman_yor_draws_each_sequence_with_its_probability():
             chance *= weight / (strength + length)
         return chance
 
-    exact = {
-        (0, *rest): chance for rest in product(range(5), repeat=4) if (chance := probability((0, *rest)))
-    }
+    exact = {(0, *rest): chance for rest in product(range(5), repeat=4) if (chance := probability((0, *rest)))}
     model, random = PitmanYor(discount=discount, strength=strength), np.random.default_rng(0)
     seen = Counter(tuple(model.sample(5, rng=random).ids.tolist()) for _ in range(20_000))
     assert stats.chisquare([seen[ids] for ids in exact], 20_000 * np.array([*exact.values()])).pvalue > 0.001
@@ -77,9 +74,7 @@ def test_composite_follows_its_growth_curve():
 
 
 def test_composite_grammar_alone_draws_function_words_by_zipf():
-    model = Composite(
-        function_share=1, asymmetry=0, function_exponent=0.5, habit=0, topicality=0, slowing=0.2
-    )
+    model = Composite(function_share=1, asymmetry=0, function_exponent=0.5, habit=0, topicality=0, slowing=0.2)
     # The vocabulary has stopped growing long before this part.
     counts = model.sample(300_000, rng=0).part(100_000, 300_000).frequencies()
     zipf = np.arange(1, 51) ** -0.5
@@ -127,10 +122,7 @@ def test_composite_fit_is_seeded_small_and_blind_to_the_unfitted_statistics(monk
     assert fitted == Composite.fit(text, workers=2)
     assert [type(value) for value in vars(fitted).values()] == [float] * 12
     assert len(pickle.dumps(fitted)) < 500
-    assert (
-        scorecard.mean_error(scorecard.deviations(means(fitted, len(text), 8), scorecard.statistics(text)))
-        < 0.025
-    )
+    assert scorecard.mean_error(scorecard.deviations(means(fitted, len(text), 8), scorecard.statistics(text))) < 0.025
 
 
 @pytest.mark.parametrize(

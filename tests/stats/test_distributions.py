@@ -31,9 +31,7 @@ EITHER = [
 ]
 WHOLE = [Geometric(0.15), YuleSimon(0.9), YuleSimon(25), ZetaGeometric(0.6, 2.2, 0.05)]
 BOUNDED = [PowerLaw(alpha, xmin=3, xmax=40) for alpha in (-2.5, 0, 0.6, 1)]
-BOUNDED += [RoundedPowerLaw(alpha, xmin=3, xmax=40) for alpha in (-1, 1)] + [
-    Lognormal(30, 3, xmin=3, xmax=40)
-]
+BOUNDED += [RoundedPowerLaw(alpha, xmin=3, xmax=40) for alpha in (-1, 1)] + [Lognormal(30, 3, xmin=3, xmax=40)]
 ALL = [replace(each, xmin=3, xmax=xmax) for each in EITHER + WHOLE for xmax in (None, 40)] + BOUNDED
 CONTINUOUS = [each for each in ALL if not each.discrete]
 DISCRETE = [replace(each, discrete=True) for each in ALL]
@@ -100,9 +98,7 @@ def test_the_cutoff_is_normalised_as_in_mpmath(alpha, rate):
 def test_the_rounded_lognormal_keeps_its_precision_far_out(x):
     with mpmath.workdps(60):
         lower, upper = ((mpmath.log(mpmath.mpf(x) + half) - 7) / mpmath.mpf(0.1) for half in (-0.5, 0.5))
-        mass = (
-            mpmath.ncdf(upper) - mpmath.ncdf(lower) if x < 1000 else mpmath.ncdf(-lower) - mpmath.ncdf(-upper)
-        )
+        mass = mpmath.ncdf(upper) - mpmath.ncdf(lower) if x < 1000 else mpmath.ncdf(-lower) - mpmath.ncdf(-upper)
         assert Lognormal(7, 0.1, discrete=True).logpdf(x) == pytest.approx(float(mpmath.log(mass)), rel=1e-9)
 
 

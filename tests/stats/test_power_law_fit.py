@@ -7,8 +7,7 @@ from collections import Counter
 import mpmath
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 from scipy.optimize import brentq
 from scipy.special import zeta
 
@@ -26,9 +25,7 @@ def plain_discrete(tail, xmin, xmax):
     x = np.arange(xmin, (xmax or tail.max()) + 1)
 
     def log_norm(alpha):
-        return (
-            np.log(((x / xmin) ** -alpha).sum()) - alpha * np.log(xmin) if xmax else np.log(zeta(alpha, xmin))
-        )
+        return np.log(((x / xmin) ** -alpha).sum()) - alpha * np.log(xmin) if xmax else np.log(zeta(alpha, xmin))
 
     def score(alpha):
         return (log_norm(alpha - 1e-5) - log_norm(alpha + 1e-5)) / 2e-5 - np.log(tail).mean()

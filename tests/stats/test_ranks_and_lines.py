@@ -69,9 +69,7 @@ def test_rank_slope_is_least_squares_on_log_spaced_ranks():
 def test_lines_agree_with_scipy():
     x, y = np.random.default_rng(0).random((2, 30))
     line, peer = fit_line(x, y), stats.linregress(x, y)
-    assert (line.slope, line.intercept, line.slope_error) == pytest.approx(
-        (peer.slope, peer.intercept, peer.stderr)
-    )
+    assert (line.slope, line.intercept, line.slope_error) == pytest.approx((peer.slope, peer.intercept, peer.stderr))
     assert fit_log_line([0, 1, 2, 4], [0, 3, 12, 48]).slope == pytest.approx(2)
 
 

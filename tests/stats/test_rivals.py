@@ -55,9 +55,7 @@ def test_published_likelihood_ratios(data, reference, name):
     rivals = fit_power_law(np.loadtxt(data / "samples" / name), discrete=False).rivals()
     for rival, (ratio, p_value) in reference["samples"][name]["paper"]["likelihood_ratio_and_p"].items():
         if (name, rival) == ("cities.txt", "stretched_exponential"):
-            assert (
-                rivals[rival].ratio < 0 < ratio
-            )  # the family holds the power law as a limit, so cannot lose
+            assert rivals[rival].ratio < 0 < ratio  # the family holds the power law as a limit, so cannot lose
         elif rival == "exponential":
             assert rivals[rival].ratio == pytest.approx(ratio, abs=0.25)
         else:

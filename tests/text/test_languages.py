@@ -10,8 +10,7 @@ import numpy as np
 import pytest
 import rjieba
 import sudachipy
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import wordlaws as wl
 from wordlaws.text import scanner
@@ -179,17 +178,13 @@ def test_a_blank_line_parts_words():
     assert split("학생이 책을\n읽는다", scheme="eojeol").tokens()[-1] == "읽는다"
 
 
-@pytest.mark.parametrize(
-    ("sentence", "times"), [(JAPANESE, 2100), (CHINESE, 30_000), ("학생이 읽는다. ", 2100)]
-)
+@pytest.mark.parametrize(("sentence", "times"), [(JAPANESE, 2100), (CHINESE, 30_000), ("학생이 읽는다. ", 2100)])
 def test_very_long_lines(sentence, times):
     once = split(sentence).counts()
     assert split(sentence * times).counts() == {word: times * number for word, number in once.items()}
 
 
-@pytest.mark.parametrize(
-    "string", ["猫が魚を食べた" * 3000, "の㍿ﷺ" * 6000, "학생이책을읽고" * 500, THAI * 2000]
-)
+@pytest.mark.parametrize("string", ["猫が魚を食べた" * 3000, "の㍿ﷺ" * 6000, "학생이책을읽고" * 500, THAI * 2000])
 def test_long_lines_without_punctuation_lose_nothing(string):
     text = split(string).in_scheme("eojeol")
     assert "".join(text.tokens()).replace("㍿", "") == string.replace("㍿", "")
@@ -252,9 +247,7 @@ def test_other_schemes_survive_parts_and_pickling(monkeypatch):
         assert other.in_scheme("particles") is other
 
 
-MIXED = st.lists(
-    st.sampled_from([*"학생이다猫がを食ー我แมวaB1 \n\f.。-'「(①…\u0301😀", "읽었다", "\n\n"]), max_size=30
-)
+MIXED = st.lists(st.sampled_from([*"학생이다猫がを食ー我แมวaB1 \n\f.。-'「(①…\u0301😀", "읽었다", "\n\n"]), max_size=30)
 
 
 @given(MIXED.map("".join), st.integers(0, 9))
@@ -297,9 +290,7 @@ def test_workers_change_nothing(data, monkeypatch):
     string = "\n".join(cut_every(read(data, "korean/novel_01.txt"), 40))
     expected = split(string, workers=1).tokens()
     with ThreadPoolExecutor(2) as pool:
-        assert (
-            list(pool.map(lambda workers: split(string, workers=workers).tokens(), [2, 64])) == [expected] * 2
-        )
+        assert list(pool.map(lambda workers: split(string, workers=workers).tokens(), [2, 64])) == [expected] * 2
     monkeypatch.setattr(type(kiwi._kiwi()), "num_workers", 64)
     assert split(string, workers=3).tokens() == expected
 
@@ -315,9 +306,7 @@ def test_the_words_are_the_analysers_own(data):
     content = [each.form for each in morphemes if each.tag[0] in "NVM" and each.tag[:2] != "VC"]
     assert differs(korean, content) < 0.01
     sudachi = sudachipy.Dictionary().tokenizer()
-    assert (
-        differs(japanese, [m.surface() for line in japanese.split() for m in sudachi.tokenize(line)]) < 0.002
-    )
+    assert differs(japanese, [m.surface() for line in japanese.split() for m in sudachi.tokenize(line)]) < 0.002
     assert differs(chinese, rjieba.cut(chinese)) == 0
     tagged = split(chinese)
     ours = set(zip(tagged.tokens(), (tagged.tag_names[tag] for tag in tagged.tags), strict=True))

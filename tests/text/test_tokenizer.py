@@ -6,8 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 import regex
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 import wordlaws as wl
 from wordlaws.text import scanner

@@ -4,9 +4,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from cyclopts import App, CycloptsError, Parameter
 
+import wordlaws as wl
 from wordlaws import progress
 from wordlaws.cli.output import ARGUMENTS
 from wordlaws.errors import WordlawsError
@@ -41,10 +43,8 @@ def _app() -> App:
         name="wordlaws",
         help="The statistical laws of text, with uncertainty, shuffled baselines and figures.",
         version=__version__,
-        help_format="plaintext",
+        help_format="restructuredtext",
         default_parameter=Parameter(negative=()),
-        result_action="return_int_as_exit_code_else_zero",
-        suppress_keyboard_interrupt=False,
     )
     simulate = App(name="simulate", help="Run a generative model.")
     for parent, commands in ((app, _COMMANDS), (simulate, _SIMULATIONS)):
@@ -52,6 +52,13 @@ def _app() -> App:
             parent.command(f"{__name__}.{location}", name=name, help=summary)
     app.command(simulate)
     return app
+
+
+def _run(arguments: Sequence[str]) -> int:
+    command, bound, _ = _app().parse_args(arguments, exit_on_error=False, print_error=False)
+    scheduler = getattr(bound.arguments.get("running"), "scheduler", None)
+    with wl.on_cluster(scheduler) if scheduler else nullcontext():
+        return command(*bound.args, **bound.kwargs) or 0
 
 
 def _fail(message: str, status: int) -> int:
@@ -72,7 +79,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with progress.reporting_to(TerminalReporter()):
-            status = _app()(ARGUMENTS.get(), exit_on_error=False, print_error=False)
+            status = _run(ARGUMENTS.get())
             sys.stdout.flush()
             return status
     except CycloptsError as error:

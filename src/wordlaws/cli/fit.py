@@ -53,17 +53,11 @@ def fit(
         Bootstrap replicates behind the p-value; 0 leaves out the test and the intervals.
     """
     deliver = output.prepare(file)
-    numbers = wl.read_numbers(
-        file, column=column, counts=counts, sheet=sheet, decimal=decimal, encoding=encoding
-    )
+    numbers = wl.read_numbers(file, column=column, counts=counts, sheet=sheet, decimal=decimal, encoding=encoding)
     for note in numbers.notes:
         say(note)
     try:
         fitted = wl.fit_power_law(numbers.values, numbers.counts, discrete=discrete, xmin=xmin, xmax=xmax)
     except InputError as error:
         raise InputError(f"{file}: {error}") from error
-    deliver(
-        wl.study_distribution(
-            fitted, name=Path(numbers.name).name, replicates=replicates, **running.keywords()
-        )
-    )
+    deliver(wl.study_distribution(fitted, name=Path(numbers.name).name, replicates=replicates, **running.keywords()))

@@ -43,9 +43,7 @@ def models(
     """
     files = [name for name in (against, file, second) if name is not None]
     if len(files) > 2:
-        raise InputError(
-            "the scorecard compares two texts at most; give a second file or --against, not both"
-        )
+        raise InputError("the scorecard compares two texts at most; give a second file or --against, not both")
     if len(files) == 2 and model:
         raise InputError("no models are fitted when two texts are compared; leave out --model, or one text")
     deliver = output.prepare(*files, reading.stop_words)
@@ -53,9 +51,7 @@ def models(
     if len(texts) == 2:
         result = wl.compare_texts(*texts, shuffles=samples, **running.keywords())
     else:
-        result = wl.compare_models(
-            texts[0], models=model or get_args(ModelName), samples=samples, **running.keywords()
-        )
+        result = wl.compare_models(texts[0], models=model or get_args(ModelName), samples=samples, **running.keywords())
     for note in result.notes:
         say(note)
     deliver(result)

@@ -1,6 +1,7 @@
 """Where a command's result goes."""
 
 import os
+import re
 import shlex
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 ARGUMENTS: ContextVar[Sequence[str]] = ContextVar("arguments", default=())
 """The words of the command line that is running."""
 
+# Keeps a leading "--option=" or "group=", and a path's last part without any query.
+_FOLDERS = re.compile(r"(?s)^((?:[^/\\=]*=)*).*[/\\](?:[^/\\]*@)?([^/\\]+?)(?:\?\w+=.*|[/\\]*)$")
+
 Savers = dict[str, Callable[[Path], None]]
 
 
@@ -36,14 +40,12 @@ def refuse_overwriting(targets: Iterable[Path], inputs: Collection[str | Path | 
 
 
 def _command_line() -> str:
-    """The running command, less the folders in its paths, which readers of a report should not see."""
-
-    def without_folder(word: str) -> str:
-        option, equals, value = word.partition("=") if word.startswith("--") else ("", "", word)
-        is_path = os.sep in value and (os.path.lexists(value) or value.lower().endswith(".html"))
-        return option + equals + (Path(value).name if is_path else value)
-
-    return shlex.join(["wordlaws", *map(without_folder, ARGUMENTS.get())])
+    """The running command, less the folders and hosts in its paths, which a report's readers should not see."""
+    words = ["wordlaws"]
+    for word in ARGUMENTS.get():
+        is_pattern = "--pattern" in (words[-1], word.partition("=")[0])
+        words.append(word if is_pattern else _FOLDERS.sub(r"\1\2", word))
+    return shlex.join(words)
 
 
 @Parameter(name="*", group=Group("Output", sort_key=3))
@@ -54,15 +56,15 @@ class Output:
     Parameters
     ----------
     output
-        A file to write, by extension: .html report, .json, .xlsx with every table, .csv, .tsv or
-        .parquet with the main table, or .svg, .pdf or .png with every figure. May be repeated.
+        A file to write. The extension says what: the report (.html), .json, every table (.xlsx), the
+        main table (.csv, .tsv, .parquet), or every figure (.svg, .pdf, .png). May be repeated.
     figures
         A folder for each figure as SVG, PDF and PNG, with its data as CSV.
     json
         Print JSON alone, in place of the tables.
     """
 
-    output: Annotated[tuple[Path, ...], Parameter(alias="-o", consume_multiple=False)] = ()
+    output: Annotated[tuple[Path, ...], Parameter(alias="-o", consume_multiple=False, show_default=False)] = ()
     figures: Path | None = None
     json: bool = False
 
@@ -74,15 +76,11 @@ class Output:
         from wordlaws.report.output import RESULT_SUFFIXES
 
         for target in self.output:
-            check_choice(
-                f"{target}: the extension", target.suffix.lower(), (*more_suffixes, *RESULT_SUFFIXES)
-            )
+            check_choice(f"{target}: the extension", target.suffix.lower(), (*more_suffixes, *RESULT_SUFFIXES))
         refuse_overwriting(self.output, inputs)
         return partial(self._deliver, inputs)
 
-    def _deliver(
-        self, inputs: Collection[str | Path | None], result: "Result", savers: Savers | None = None
-    ) -> None:
+    def _deliver(self, inputs: Collection[str | Path | None], result: "Result", savers: Savers | None = None) -> None:
         from wordlaws.cli.terminal import say
 
         # Files come first, so that a closed pipe cannot lose them; the result is printed even if they fail.

@@ -67,13 +67,13 @@ class Reading:
     keep_case: bool = False
     drop_numbers: bool = False
     stop_words: Path | None = None
-    tags: str = ""
+    tags: str | None = None
     lemmas: bool = False
     first: int | None = None
 
     def keywords(self) -> dict[str, Any]:
         """The keyword arguments of `wl.read`."""
-        keywords = asdict(self) | {"stop_words": (), "tags": self.tags.replace(",", " ")}
+        keywords = asdict(self) | {"stop_words": (), "tags": (self.tags or "").replace(",", " ")}
         if self.stop_words:
             listed = wl.extract(self.stop_words).text
             keywords["stop_words"] = listed.replace(",", " ").replace(";", " ")
@@ -98,10 +98,13 @@ class Running:
         Seed of everything random.
     workers
         Cores to use; all by default. The result does not depend on it.
+    scheduler
+        Address of a Dask scheduler that runs corpora and model ensembles.
     """
 
     seed: int = 0
     workers: int | None = None
+    scheduler: str | None = None
 
     def keywords(self) -> dict[str, Any]:
         """The `rng` and `workers` arguments of the library."""

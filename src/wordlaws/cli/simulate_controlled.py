@@ -39,7 +39,5 @@ def controlled_growth(
     deliver = output.prepare()
     model = wl.models.ControlledGrowth(b=b, update_rate=update_rate, production_rate=production_rate)
     deliver(
-        wl.sweep_controlled_growth(
-            model, interactions=interaction, size=size, samples=samples, **running.keywords()
-        )
+        wl.sweep_controlled_growth(model, interactions=interaction, size=size, samples=samples, **running.keywords())
     )

@@ -54,9 +54,7 @@ class _Meter:
                 progress.MofNCompleteColumn(),
                 progress.TimeRemainingColumn(),
             )
-            bar = progress.Progress(
-                *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-            )
+            bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)
             self._bar = self._cleanup.enter_context(bar)
             self._bar.add_task(self._label, total=self._total)
         self._bar.update(self._bar.task_ids[0], completed=self._done)
@@ -67,6 +65,7 @@ class TerminalReporter(Reporter):
 
     def __init__(self) -> None:
         self._busy = threading.Lock()
+        self._said: set[str] = set()
 
     @contextmanager
     def task(self, label: str, total: int) -> Iterator[Advance]:
@@ -78,4 +77,6 @@ class TerminalReporter(Reporter):
                 yield lambda steps: None
 
     def notice(self, message: str) -> None:
-        say(message)
+        if message not in self._said:  # each worker process has the same news
+            self._said.add(message)
+            say(message)

@@ -55,9 +55,7 @@ def abbreviation(text: Text) -> Abbreviation:
     sizes = np.bincount(doublings)
     return Abbreviation(
         correlation=Estimate(correlation, shuffled=0.0, shuffled_sd=1 / math.sqrt(len(counts) - 1)),
-        mean_length=Estimate(
-            shares @ lengths, shuffled=float(lengths.mean()), shuffled_sd=float(length_spread)
-        ),
+        mean_length=Estimate(shares @ lengths, shuffled=float(lengths.mean()), shuffled_sd=float(length_spread)),
         frequencies=np.bincount(doublings, counts)[sizes > 0] / sizes[sizes > 0],
         lengths=np.bincount(doublings, lengths)[sizes > 0] / sizes[sizes > 0],
     )

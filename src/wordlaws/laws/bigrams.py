@@ -177,9 +177,7 @@ class Bigrams:
         with np.errstate(invalid="ignore", divide="ignore"):
             columns = {
                 "vocabulary": times,
-                "tokens": (
-                    self.births[np.floor(times - 1).astype(int)] + self.births[np.ceil(times - 1).astype(int)]
-                )
+                "tokens": (self.births[np.floor(times - 1).astype(int)] + self.births[np.ceil(times - 1).astype(int)])
                 / 2
                 + 1,
                 "m": np.where(new_words > 0, steps / new_words, np.nan),

@@ -161,11 +161,7 @@ def calibrate(
     """
     progression = _Progression.of(text, unit, cutoff)
     fit = progression.fit
-    alpha = (
-        fit.intervals(replicates=replicates, rng=rng, workers=workers).alpha
-        if replicates
-        else Estimate(fit.alpha)
-    )
+    alpha = fit.intervals(replicates=replicates, rng=rng, workers=workers).alpha if replicates else Estimate(fit.alpha)
     rates = progression.rates(progression.words)
     shuffled = on_shuffles(progression.words, progression.rates, shuffles=shuffles, rng=rng, workers=workers)
     reason = "most units repeat no word; use a longer unit"

@@ -54,9 +54,7 @@ def mattr(text: Text, *, window: int = MATTR_WINDOW) -> float:
 def mtld(text: Text) -> float:
     """The mean number of words before the type/token ratio falls to 0.72, read forwards and backwards."""
     words = text.words()
-    factors = [
-        _mtld_factors(words.ids, backwards, np.full(len(words.vocabulary), -1)) for backwards in (False, True)
-    ]
+    factors = [_mtld_factors(words.ids, backwards, np.full(len(words.vocabulary), -1)) for backwards in (False, True)]
     if min(factors) < 1:
         raise TooLittleData("too few words repeat for MTLD")
     return float(np.mean(len(words) / np.array(factors)))

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,7 +125,7 @@ def _profile(text: Text, sentences: _Sentences, excess: NDArray[np.float64]) -> 
     written = text.in_scheme("eojeol")
     written = written if len(written.starts("sentence")) == len(starts) else text
     openings = [written.ids[start : start + _OPENING_TOKENS] for start in written.starts("sentence")[numbers]]
-    columns = {
+    columns: dict[str, Any] = {
         "sentence": numbers + 1,
         "paragraph": np.searchsorted(text.starts("paragraph"), starts[numbers], side="right"),
         "page": np.searchsorted(text.starts("page"), starts[numbers], side="right"),
@@ -182,9 +183,7 @@ def overlap(text: Text, *, shuffles: int = 200, rng: Seed = 0, workers: int | No
         return [sentences.cosines(order).mean() - all_pairs for order in orders]
 
     tasks = math.ceil(shuffles / _ORDERS_PER_TASK)
-    shuffled = np.ravel(
-        seeded_map(shuffled_overlaps, tasks, rng=rng, workers=workers, label="Shuffling sentences")
-    )
+    shuffled = np.ravel(seeded_map(shuffled_overlaps, tasks, rng=rng, workers=workers, label="Shuffling sentences"))
     shuffled = shuffled[:shuffles]
     p_value = (np.sum(shuffled >= decay[0] - 1e-12) + 1) / (shuffles + 1)
     low, high = np.transpose([estimate.interval for estimate in decay])

@@ -16,9 +16,7 @@ _FEWEST_PARTS = 10
 def _parts(text: Text, part: int) -> NDArray[np.int32]:
     check_count("part", part, least=2)
     if len(text) < _FEWEST_PARTS * part:
-        raise TooLittleData(
-            f"counts per part need {_FEWEST_PARTS * part:,} tokens, and there are {len(text):,}"
-        )
+        raise TooLittleData(f"counts per part need {_FEWEST_PARTS * part:,} tokens, and there are {len(text):,}")
     return equal_parts(text.ids, part)
 
 

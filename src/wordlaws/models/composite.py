@@ -112,9 +112,7 @@ class Composite(TextModel[Text]):
         moved = {}
         for (name, (low, high, unit)), coordinate in zip(_SEARCHED.items(), point.tolist(), strict=True):
             value = getattr(self, name)
-            moved[name] = low + (high - low) / (
-                1 + (high - value) / (value - low) * math.exp(-unit * coordinate)
-            )
+            moved[name] = low + (high - low) / (1 + (high - value) / (value - low) * math.exp(-unit * coordinate))
         return replace(self, **moved)
 
     def _rules(self) -> Rules:

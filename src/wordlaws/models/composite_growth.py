@@ -40,9 +40,7 @@ def fit_growth(text: Text) -> dict[str, float]:
     return {"vocabulary": float(np.exp(level)), "growth": growth, "slowing": slowing}
 
 
-def _curve(
-    lengths: NDArray[np.float64], vocabulary: float, growth: float, slowing: float
-) -> NDArray[np.float64]:
+def _curve(lengths: NDArray[np.float64], vocabulary: float, growth: float, slowing: float) -> NDArray[np.float64]:
     """The expected vocabulary at each length."""
     types = np.exp(np.minimum(_terms(lengths) @ [np.log(vocabulary), growth, slowing], np.log(lengths)))
     # A parabola turns, and a vocabulary never shrinks.
@@ -60,11 +58,7 @@ def draw_schedule(
     curve = _curve(lengths, vocabulary, growth, slowing)
     on_the_clock = np.interp(np.sort(random.uniform(0, curve[-1], random.poisson(curve[-1]))), curve, lengths)
     # A last pair as long as the text makes sure that the passages cover it.
-    passages = np.append(random.uniform(0, _LONGEST_PASSAGE, 4 * size // _LONGEST_PASSAGE + 10), size).repeat(
-        2
-    )
+    passages = np.append(random.uniform(0, _LONGEST_PASSAGE, 4 * size // _LONGEST_PASSAGE + 10), size).repeat(2)
     surplus = random.choice([-contrast, contrast], len(passages) // 2)
     paces, ends = 1 + np.column_stack([surplus, -surplus]).ravel(), np.cumsum(passages)
-    return Schedule(
-        np.interp(on_the_clock, np.r_[0, np.cumsum(passages * paces)], np.r_[0, ends]), ends, paces
-    )
+    return Schedule(np.interp(on_the_clock, np.r_[0, np.cumsum(passages * paces)], np.r_[0, ends]), ends, paces)

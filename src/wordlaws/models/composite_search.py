@@ -40,9 +40,7 @@ class _Tangent(NamedTuple):
         gradient = self.jacobian.T @ self.residuals + _PULL**2 * self.point
         damping = _LEAST_DAMPING**2
         while True:
-            step = -np.linalg.solve(
-                self.jacobian.T @ self.jacobian + damping * np.eye(len(gradient)), gradient
-            )
+            step = -np.linalg.solve(self.jacobian.T @ self.jacobian + damping * np.eye(len(gradient)), gradient)
             if np.linalg.norm(step) <= radius:
                 return step.astype(np.float64)
             damping *= 1.3
@@ -70,9 +68,7 @@ def search(
         return np.array(found)
 
     def tangent_at(point: Vector) -> _Tangent:
-        frames = np.linalg.qr(random.normal(size=(repeats, dimensions, dimensions)))[0].reshape(
-            -1, dimensions
-        )
+        frames = np.linalg.qr(random.normal(size=(repeats, dimensions, dimensions)))[0].reshape(-1, dimensions)
         offsets = _PROBE * np.vstack([frames, -frames])
         found = simulated(point + offsets)
         return _Tangent(point, found.mean(axis=0), np.linalg.lstsq(offsets, found, rcond=None)[0].T)

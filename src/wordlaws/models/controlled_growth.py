@@ -17,9 +17,7 @@ MOST_EVENTS = 2_000_000_000
 
 
 @kernel
-def _grow(
-    sizes: NDArray[np.float64], b: float, c: float, arrival_share: float, random: np.random.Generator
-) -> None:
+def _grow(sizes: NDArray[np.float64], b: float, c: float, arrival_share: float, random: np.random.Generator) -> None:
     """Run events until every element has arrived. Only their order matters, so no clock is kept."""
     arrived, total = 1, sizes[0]
     while arrived < len(sizes):

@@ -65,9 +65,7 @@ def _fixed_ratios(out_ratios: OutRatios, labels: Sequence[Hashable]) -> Floats:
             raise InputError("no out-ratio has the label of a weight; label both alike")
         return np.array([out_ratios.get(label, np.nan) for label in labels], np.float64)
     if given.shape not in ((), (len(labels),)):
-        raise InputError(
-            f"there are {len(labels):,} weights but {given.size:,} out-ratios; give one for each"
-        )
+        raise InputError(f"there are {len(labels):,} weights but {given.size:,} out-ratios; give one for each")
     return np.broadcast_to(given, len(labels))
 
 

@@ -31,11 +31,7 @@ def _seat(
         weight = random.random() * (position + strength)
         if weight < position - discount * types:
             is_repeat = weight < repeated
-            word = (
-                repeats[int(weight)]
-                if is_repeat
-                else min(int((weight - repeated) / (1 - discount)), types - 1)
-            )
+            word = repeats[int(weight)] if is_repeat else min(int((weight - repeated) / (1 - discount)), types - 1)
             ids[position] = repeats[repeated] = word
         else:
             ids[position] = types
@@ -88,9 +84,7 @@ class PitmanYor(TextModel[Text]):
     def __post_init__(self) -> None:
         check_range("the discount", self.discount, 0, 1)
         if self.discount == 1 or not -self.discount < self.strength < np.inf:
-            raise InputError(
-                "the discount must be under 1, and the strength finite and above minus the discount"
-            )
+            raise InputError("the discount must be under 1, and the strength finite and above minus the discount")
 
     @classmethod
     def fit(cls, text: Text, *, rng: Seed = 0, workers: int | None = None) -> Self:

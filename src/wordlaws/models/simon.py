@@ -16,9 +16,7 @@ _STEPS_PER_DRAW = 1 << 14
 
 
 @kernel
-def _extend(
-    ids: NDArray[np.int32], length: int, types: int, alpha: float, uniforms: NDArray[np.float64]
-) -> int:
+def _extend(ids: NDArray[np.int32], length: int, types: int, alpha: float, uniforms: NDArray[np.float64]) -> int:
     """Add a token for each uniform number, and return the new number of types."""
     stretch = 1 / (1 - alpha) if alpha < 1 else 0.0
     # One number decides both: above alpha it is uniform again, and picks the token to copy.
@@ -63,9 +61,7 @@ class Simon(TextModel[Text]):
         check_count("the number of tokens", size, least=self.start, most=LONGEST_SAMPLE)
         random = generator(rng)
         ids = np.empty(size, np.int32)
-        drawn, ids[: self.start] = np.unique(
-            random.integers(self.start, size=self.start), return_inverse=True
-        )
+        drawn, ids[: self.start] = np.unique(random.integers(self.start, size=self.start), return_inverse=True)
         types = len(drawn)
         for length in range(self.start, size, _STEPS_PER_DRAW):
             uniforms = random.random(min(_STEPS_PER_DRAW, size - length))

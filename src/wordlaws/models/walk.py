@@ -65,9 +65,7 @@ def _enter(arena: Ids, start: int, slots: int, word: int) -> None:
 
 
 @kernel
-def _list_strangers(
-    words: Words, current: int, frequencies: Ids, arena: Ids, state: NDArray[np.int64]
-) -> None:
+def _list_strangers(words: Words, current: int, frequencies: Ids, arena: Ids, state: NDArray[np.int64]) -> None:
     own, born = words[current], state[_BORN]
     old_start = own["strangers_at"]
     needed = born - own["followers"]

@@ -65,9 +65,7 @@ def number_ends(
     if labels is None and len(columns[0]) and all(isinstance(column, np.ndarray) for column in columns):
         return _number_integers(*columns)
     try:
-        names = list(
-            dict.fromkeys(chain.from_iterable(zip(*columns, strict=True)) if labels is None else labels)
-        )
+        names = list(dict.fromkeys(chain.from_iterable(zip(*columns, strict=True)) if labels is None else labels))
         if labels is None and all(isinstance(name, int | np.integer) for name in names):
             names.sort()
         id_of = {name: number for number, name in enumerate(names)}

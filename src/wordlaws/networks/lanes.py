@@ -76,9 +76,7 @@ def _teach_once() -> None:
     vector = ir.VectorType(word, LANES)
     row = type("Row", (types.Type,), {})("row of bits")
     rows = types.uint64[::1]
-    extending.register_model(type(row))(
-        lambda manager, kind: extending.models.PrimitiveModel(manager, kind, vector)
-    )
+    extending.register_model(type(row))(lambda manager, kind: extending.models.PrimitiveModel(manager, kind, vector))
 
     def define(function: Any, signature: Any, emit: Callable[..., Any]) -> None:
         infer_global(function)(type("Signature", (ConcreteTemplate,), {"cases": [signature]}))
@@ -97,15 +95,11 @@ def _teach_once() -> None:
         return context.get_dummy_value()
 
     def emit_any_set(context: Any, builder: Any, bits: Any) -> Any:
-        return builder.icmp_unsigned(
-            "!=", intrinsic("vector.reduce.or", word)(context, builder, bits), word(0)
-        )
+        return builder.icmp_unsigned("!=", intrinsic("vector.reduce.or", word)(context, builder, bits), word(0))
 
     def intrinsic(name: str, result: Any) -> Callable[..., Any]:
         kind, full_name = ir.FunctionType(result, [vector]), f"llvm.{name}.v{LANES}i64"
-        return lambda _, builder, bits: builder.call(
-            get_or_insert_function(builder.module, kind, full_name), [bits]
-        )
+        return lambda _, builder, bits: builder.call(get_or_insert_function(builder.module, kind, full_name), [bits])
 
     def instruction(name: str) -> Callable[..., Any]:
         return lambda _, builder, left, right: getattr(builder, name)(left, right)

@@ -62,20 +62,14 @@ class Network:
         from scipy.sparse import csr_array
 
         given = np.asarray(weights)
-        if (
-            given.shape != first.shape
-            or given.dtype.kind not in "iuf"
-            or not np.all((given > 0) & (given < np.inf))
-        ):
+        if given.shape != first.shape or given.dtype.kind not in "iuf" or not np.all((given > 0) & (given < np.inf)):
             raise InputError("weights must be finite numbers above zero, one for each edge")
         wide = given.astype(np.float64 if given.dtype.kind == "f" else np.int64)
         matrix = csr_array((wide, (first, second)), shape=(len(names), len(names)))
         return Network(Adjacency(as_indices(matrix.indptr), as_indices(matrix.indices)), matrix.data, names)
 
     @staticmethod
-    def from_ids(
-        sources: NDArray[np.integer], targets: NDArray[np.integer], labels: Sequence[Any]
-    ) -> "Network":
+    def from_ids(sources: NDArray[np.integer], targets: NDArray[np.integer], labels: Sequence[Any]) -> "Network":
         """The quickest constructor: the ends of the edges are arrays of indices into `labels`."""
         if sources.ndim != 1 or sources.shape != targets.shape:
             raise InputError("sources and targets must be arrays of one length")
@@ -136,9 +130,7 @@ class Network:
 
     def frequencies(self) -> NDArray[np.int64]:
         """Each vertex's count in its text. Without a text: half its strength, rounded up, as on a walk."""
-        return (
-            np.ceil(self.strengths() / 2).astype(np.int64) if self.occurrences is None else self.occurrences
-        )
+        return np.ceil(self.strengths() / 2).astype(np.int64) if self.occurrences is None else self.occurrences
 
     def components(self) -> NDArray[np.int64]:
         """The number of each vertex's weakly connected component; 0 is the largest."""
@@ -161,21 +153,15 @@ class Network:
         occurrences = None if self.occurrences is None else self.occurrences[keep]
         return Network(Adjacency(offsets, targets), self.weights[kept_arcs], labels, occurrences)
 
-    def distances(
-        self, *, sources: int | None = None, rng: Seed = 0, workers: int | None = None
-    ) -> paths.Distances:
+    def distances(self, *, sources: int | None = None, rng: Seed = 0, workers: int | None = None) -> paths.Distances:
         """Shortest paths in the simple undirected largest component: their mean, longest and distribution.
 
         They are exact up to 100,000 vertices, and estimated from 2,048 random sources beyond. `sources` sets
         that number, rounded up to a multiple of 512; `sources=len(network)` is exact at any size.
         """
-        return paths.distances(
-            self._undirected, self._largest_by_degree, sources=sources, rng=rng, workers=workers
-        )
+        return paths.distances(self._undirected, self._largest_by_degree, sources=sources, rng=rng, workers=workers)
 
-    def path_length(
-        self, *, sources: int | None = None, rng: Seed = 0, workers: int | None = None
-    ) -> Estimate:
+    def path_length(self, *, sources: int | None = None, rng: Seed = 0, workers: int | None = None) -> Estimate:
         """The mean of `distances`. It has an interval if, and only if, it comes from sampled sources."""
         return self.distances(sources=sources, rng=rng, workers=workers).path_length
 
@@ -187,9 +173,7 @@ class Network:
         """
         check_choice("kind", kind, ("undirected", "out"))
         self._require_vertices()
-        return local_clustering(
-            self.adjacency if kind == "out" else self._undirected, symmetric=kind != "out"
-        )
+        return local_clustering(self.adjacency if kind == "out" else self._undirected, symmetric=kind != "out")
 
     def clustering(self, *, kind: ClusteringKind = "undirected") -> float:
         """The mean of `local_clustering` over all vertices, those with under two neighbours counting as 0."""
@@ -203,24 +187,18 @@ class Network:
         arcs = self.arc_count() - int(np.count_nonzero(adjacency.loops(self.adjacency)))
         possible = len(self) * (len(self) - 1)
         if not 0 < arcs < possible:
-            raise TooLittleData(
-                "reciprocity needs some arcs between distinct vertices, but not all possible ones"
-            )
+            raise TooLittleData("reciprocity needs some arcs between distinct vertices, but not all possible ones")
         mutual, density = 2 * (arcs - self.link_count()) / arcs, arcs / possible
         return (mutual - density) / (1 - density)
 
-    def neighbour_means(
-        self, values: ArrayLike, *, kind: ClusteringKind = "undirected"
-    ) -> NDArray[np.float64]:
+    def neighbour_means(self, values: ArrayLike, *, kind: ClusteringKind = "undirected") -> NDArray[np.float64]:
         """For each vertex, the mean of `values` over its distinct neighbours; NaN if it has none."""
         check_choice("kind", kind, ("undirected", "out"))
         if np.shape(values) != (len(self),):
             raise InputError("values must hold one number for each vertex")
         lists = self.adjacency if kind == "out" else self._undirected
         degrees = lists.degrees()
-        return adjacency.neighbour_sums(lists, np.array(values, np.float64)) / np.where(
-            degrees, degrees, np.nan
-        )
+        return adjacency.neighbour_sums(lists, np.array(values, np.float64)) / np.where(degrees, degrees, np.nan)
 
     def assortativity(self) -> float:
         """Pearson's correlation of the degrees at an edge's two ends, in the simple undirected network."""

@@ -63,9 +63,7 @@ class OutRatios(Result):
 def out_ratios(in_degrees: Degrees, out_degrees: Degrees) -> OutRatios:
     """The out-ratios of vertices that all have an arc."""
     totals = in_degrees + out_degrees
-    bins = np.minimum(
-        _BINS * out_degrees // totals, _BINS - 1
-    )  # in whole numbers, so that 3/20 is not 0.1499
+    bins = np.minimum(_BINS * out_degrees // totals, _BINS - 1)  # in whole numbers, so that 3/20 is not 0.1499
     edges = np.arange(_BINS + 1) / _BINS
     counts = {"all": bins, "well_linked": bins[totals > WELL_LINKED_ABOVE]}
     columns = {name: np.bincount(chosen, minlength=_BINS) for name, chosen in counts.items()}

@@ -152,9 +152,7 @@ def _sampled_mean(lane_sums: Bits, sources: int, size: int) -> Estimate:
     return Estimate(mean, (mean - margin, mean + margin), error)
 
 
-def distances(
-    graph: Adjacency, members: Indices, *, sources: int | None, rng: Seed, workers: int | None
-) -> Distances:
+def distances(graph: Adjacency, members: Indices, *, sources: int | None, rng: Seed, workers: int | None) -> Distances:
     """The shortest paths within `members`, one component of `graph`, best given by falling degree."""
     size = len(members)
     if size < 2:

@@ -55,14 +55,10 @@ def binned_law(values: NDArray[np.number], *, below: int) -> BinnedLaw:
 def rankings(network: Network) -> dict[str, NDArray[np.float64]]:
     """HITS, and PageRank with teleport 1/2 along the arcs and against them, by the names in `SCORES`."""
     hub, authority = network.hits()
-    return dict(
-        zip(SCORES, (authority, hub, network.pagerank(), network.pagerank(reverse=True)), strict=True)
-    )
+    return dict(zip(SCORES, (authority, hub, network.pagerank(), network.pagerank(reverse=True)), strict=True))
 
 
-def _correlations(
-    degrees: list[NDArray[np.int64]], scores: dict[str, NDArray[np.float64]]
-) -> dict[str, Estimate]:
+def _correlations(degrees: list[NDArray[np.int64]], scores: dict[str, NDArray[np.float64]]) -> dict[str, Estimate]:
     rows = np.array([*degrees, *scores.values()], np.float64)
     varies = np.ptp(rows, axis=1) > 1e-9 * rows.max(axis=1)  # equal scores differ by rounding
     rows -= rows.mean(axis=1, keepdims=True)

@@ -55,9 +55,7 @@ class Archive:
         entries = self._zip.infolist()
         self.members = [entry.filename for entry in entries if not entry.filename.endswith("/")]
         # zipfile never gives more of a member than its declared size.
-        check_expansion(
-            name, packed=file.seek(0, io.SEEK_END), unpacked=sum(entry.file_size for entry in entries)
-        )
+        check_expansion(name, packed=file.seek(0, io.SEEK_END), unpacked=sum(entry.file_size for entry in entries))
 
     def _damaged(self, cause: object) -> InputError:
         return InputError(f"{self.name}: the zip data is truncated or damaged ({cause}); get a fresh copy")

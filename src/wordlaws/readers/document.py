@@ -104,9 +104,7 @@ class Findings:
             "blank": "OCR found {} blank.",
             "unreadable": "OCR left out {} as unreadable; give --language, or scan it anew.",
         }
-        pages = {
-            status: [page.number for page in self.scanned if page.status == status] for status in sentences
-        }
+        pages = {status: [page.number for page in self.scanned if page.status == status] for status in sentences}
         return self.notes + [sentences[key].format(page_list(found)) for key, found in pages.items() if found]
 
 
@@ -128,9 +126,7 @@ class Document(Result):
         """A text's words and marks with spaces between them, a sentence a line."""
         tokens = text.tokens()
         sentences = pairwise([*text.starts("sentence").tolist(), len(tokens)])
-        return cls(
-            text="".join(" ".join(tokens[start:stop]) + "\n" for start, stop in sentences), origin=text.origin
-        )
+        return cls(text="".join(" ".join(tokens[start:stop]) + "\n" for start, stop in sentences), origin=text.origin)
 
     def summary(self) -> list[Table]:
         origin = self.origin

@@ -1,34 +1,15 @@
 """Bytes to characters."""
 
 import codecs
-import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from wordlaws.errors import InputError
 
 LEAST_CONFIDENCE = 0.01
-BYTES_PER_STRAY = 1000
 
 _REMEDY = "if it is text, name its encoding with --encoding"
 # On short texts these rare encodings win over Windows-1252 by chance.
 _RARE = ("mac-latin2", "mac-turkish", "mac-iceland", "hp-roman8", "cp424", "cp775")
-_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]")
-_ISO_2022 = b"\x1b$"
-
-
-def _is_utf8(data: bytes) -> bool:
-    """Whether this is UTF-8 text but for a few NULs or stray bytes, either of which misleads chardet."""
-    opening = data[:4096].rstrip(b"\0")
-    if opening.count(0) >= len(opening) / 4 or len(_CONTROL.findall(opening)) > 1 + len(opening) / 100:
-        return False
-    if data.isascii():
-        return _ISO_2022 not in data
-    with suppress(UnicodeDecodeError):
-        return bool(data.decode())
-    text = data.decode(errors="ignore")
-    strays = len(data) - len(text.encode())
-    return len(text) - len(text.encode("ascii", "ignore")) >= 4 * strays
 
 
 def _detected(data: bytes, name: str) -> str:
@@ -58,28 +39,11 @@ class Decoder:
 
     Attributes:
         encoding: The encoding that was given or found; None while every byte has been ASCII.
-        strays: The number of invalid sequences that were read as U+FFFD. Only a few are ever let pass.
     """
 
-    def __init__(self, name: str, encoding: str | None = None, *, allow_strays: bool = False) -> None:
+    def __init__(self, name: str, encoding: str | None = None) -> None:
         self.name = name
         self.encoding = encoding and _codec_name(encoding, name)
-        self.strays = 0
-        self._allow_strays = allow_strays
-
-    def _decoded(self, decoder: codecs.IncrementalDecoder, block: bytes, offset: int) -> str:
-        state = decoder.getstate()
-        try:
-            return decoder.decode(block)
-        except UnicodeDecodeError:
-            decoder.setstate(state)
-            decoder.errors = "replace"
-            piece = decoder.decode(block)
-            decoder.errors = "strict"
-            self.strays += piece.count("\ufffd")
-            if not self._allow_strays or self.strays * BYTES_PER_STRAY > offset + len(block):
-                raise
-            return piece
 
     def pieces(self, blocks: Iterable[bytes]) -> Iterator[str]:
         """The text of each block. The first block that is more than ASCII decides the encoding."""
@@ -87,14 +51,13 @@ class Decoder:
         offset = 0
         try:
             for block in blocks:
-                if not self.encoding and block and not _is_utf8(block):
-                    self.encoding = _detected(block, self.name)
-                if not self.encoding and block.isascii():
+                # UTF-16 and ISO-2022 can lie within ASCII, but not without NUL or ESC.
+                if not self.encoding and block.isascii() and b"\0" not in block and b"\x1b$" not in block:
                     yield block.decode("ascii")
                 else:
-                    self.encoding = self.encoding or "utf-8"
+                    self.encoding = self.encoding or _detected(block, self.name)
                     decoder = decoder or codecs.getincrementaldecoder(self.encoding)()
-                    piece = self._decoded(decoder, block, offset)
+                    piece = decoder.decode(block)
                     yield piece if offset else piece.removeprefix("\ufeff")
                 offset += len(block)
         except UnicodeError as error:

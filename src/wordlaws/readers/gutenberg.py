@@ -39,9 +39,7 @@ def _whole_paragraphs(pieces: Iterable[str]) -> Iterator[str]:
 
 def without_boilerplate(pieces: Iterable[str], notes: list[str]) -> Iterator[str]:
     """The text between each START line and END line, or all of a text that has neither."""
-    outside: str | None = (
-        ""  # Text that is boilerplate if a START line or, after an END line, the end is near.
-    )
+    outside: str | None = ""  # Text that is boilerplate if a START line or, after an END line, the end is near.
     after_end = started = False
 
     def note_cut() -> None:

@@ -80,9 +80,7 @@ def running_lines(pages: Sequence[Sequence[Line]], pitch: float) -> list[set[Lin
     def recurring(row: _Row, page: int) -> set[Hashable]:
         nearby = set(range(page - NEARBY_PAGES, page + NEARBY_PAGES + 1)) - {page}
         return {
-            key
-            for key in row.keys
-            if len(pages_with[key]) >= usual or (row.set_apart and nearby & pages_with[key])
+            key for key in row.keys if len(pages_with[key]) >= usual or (row.set_apart and nearby & pages_with[key])
         }
 
     # Where every row recurs, the body itself is repeated, and only a gap can tell a header from it.
@@ -96,9 +94,7 @@ def running_lines(pages: Sequence[Sequence[Line]], pitch: float) -> list[set[Lin
     dropped: list[set[Line]] = [set() for _ in pages]
     for page, top, rows in edges:
         for depth, row in enumerate(rows[:MOST_ROWS]):
-            numbered = (
-                row.bare_number and depth == 0 and (recurring(row, page) or (row.set_apart and not top))
-            )
+            numbered = row.bare_number and depth == 0 and (recurring(row, page) or (row.set_apart and not top))
             if not (row.keys & running or numbered):
                 break
             dropped[page].update(row.lines)

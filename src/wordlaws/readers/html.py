@@ -43,9 +43,7 @@ def visible_text(markup: str) -> str:
             for child in list(node.traverse(include_text=True)):
                 if child.is_text_node:
                     child.replace_with(child.text_content.replace("\n", _LINE_BREAK))
-    text = (
-        _WRAP_IN_UNSPACED.sub("", tree.root.text()).replace("\n", " ").replace("\t", " ").replace("\f", " ")
-    )
+    text = _WRAP_IN_UNSPACED.sub("", tree.root.text()).replace("\n", " ").replace("\t", " ").replace("\f", " ")
     return join_paragraphs(_SPACES.sub(" ", text).replace(_LINE_BREAK, "\n").split(_BLOCK_EDGE))
 
 

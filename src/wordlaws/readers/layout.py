@@ -53,10 +53,7 @@ def running_text(
     pitch = _pitch(pages)
     if not options.keep_boilerplate:
         running = running_lines(pages, pitch)
-        pages = [
-            [line for line in lines if line not in dropped]
-            for lines, dropped in zip(pages, running, strict=True)
-        ]
+        pages = [[line for line in lines if line not in dropped] for lines, dropped in zip(pages, running, strict=True)]
         if count := sum(map(len, running)):
             findings.notes.append(f"Lines dropped as running headers or page numbers: {count:,}.")
     texts = []

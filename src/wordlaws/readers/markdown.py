@@ -15,6 +15,4 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
     """The text without its syntax, link addresses and front matter."""
     markdown_it = require("markdown_it", extra="documents", purpose="Reading Markdown")
     source = _FRONT_MATTER.sub("", plain.whole_text(content, options, findings))
-    return [
-        visible_text(markdown_it.MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source))
-    ]
+    return [visible_text(markdown_it.MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source))]

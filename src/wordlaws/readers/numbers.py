@@ -18,7 +18,7 @@ _COUNT_HEADING = re.compile(
 )
 _INDEX_HEADING = re.compile(r"(?i)rank|index|id|row|no\.?|#|unnamed: 0|順位|番号|序号|排名|순위|")
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合計|合计|総計|总计|總計|합계):?")
-_NOT_FINITE = re.compile(r"(?i)[-+]?(nan|inf(inity)?)|n/a|null")
+_BAD_VALUE = re.compile(r"(?i)[-+]?(nan|inf(inity)?)|#?n/?a|null|none|#\S+[!?]|[-–?]")
 _ROWS_SAMPLED = 1000
 
 
@@ -58,9 +58,7 @@ class _Grid:
         sample = cells[len(cells) // 3 :][:: len(cells) // _ROWS_SAMPLED + 1]
         self.numeric, self.textual = [], []
         for column in range(self.width):
-            filled = [row[column] for row in sample if row[column]] or [
-                row[column] for row in cells[1:] if row[column]
-            ]
+            filled = [row[column] for row in sample if row[column]] or [row[column] for row in cells[1:] if row[column]]
             if 2 * sum(map(is_numeral, filled)) > len(filled):
                 self.numeric.append(column)
             elif 2 * len(filled) > len(sample):
@@ -68,13 +66,11 @@ class _Grid:
         start = next((index for index, row in enumerate(cells) if self._is_data(row)), None)
         if start is None:
             raise InputError("holds no column of numbers; for a text, use `wordlaws analyze`")
-        self.header = (
-            cells[start - 1] if start and sum(map(bool, cells[start - 1])) >= len(self.numeric) - 1 else None
-        )
+        while start and _BAD_VALUE.fullmatch(cells[start - 1][self.numeric[-1]]):
+            start -= 1  # it must be reported, and not pass for a heading
+        self.header = cells[start - 1] if start and sum(map(bool, cells[start - 1])) >= len(self.numeric) - 1 else None
         if self.header and not self.header[self.numeric[-1]]:
             self.header = None
-        if start and all(_NOT_FINITE.fullmatch(cells[start - 1][column]) for column in self.numeric[-1:]):
-            start, self.header = start - 1, None  # a bad value, which must not pass for a heading
         body = [index for index in range(start, len(cells)) if cells[index] != self.header]
         self.body, self.lines = [cells[index] for index in body], [lines[index] for index in body]
 
@@ -86,7 +82,7 @@ class _Grid:
         return self.header[column].replace("_", " ") if self.header else ""
 
     def describe(self, column: int) -> str:
-        return f"column {self.header[column]!r}" if self.heading(column) else f"column {column + 1}"
+        return f"column {self.header[column]!r}" if self.header and self.header[column] else f"column {column + 1}"
 
     def find(self, wanted: str | int) -> int:
         """A column by its heading, or by its number from 1."""
@@ -95,9 +91,15 @@ class _Grid:
             return headings.index(str(wanted).casefold())
         if str(wanted).isdecimal() and 1 <= int(wanted) <= self.width:
             return int(wanted) - 1
-        raise InputError(
-            f"has no column {wanted!r}; numbers are in {', '.join(map(self.describe, self.numeric))}"
-        )
+        raise InputError(f"has no column {wanted!r}; numbers are in {', '.join(map(self.describe, self.numeric))}")
+
+    def named(self, values: str | int | None, counts: str | int | None) -> tuple[int, int | None]:
+        """The columns that the user names. The values may be left out if only one column is left for them."""
+        count_column = None if counts is None else self.find(counts)
+        left = [column for column in self.numeric if column != count_column] if values is None else [self.find(values)]
+        if len(left) != 1:
+            raise InputError("name the column of values too, with --column")
+        return left[0], count_column
 
     def numbers_rows(self, column: int) -> bool:
         """Whether a column only numbers the rows."""
@@ -126,9 +128,7 @@ class _Grid:
                 if _COUNT_HEADING.search(self.heading(first)) and len(left) == 2:
                     return second, first
             elif distinct and all(row[second].isdecimal() for row in self.body):
-                falling = all(
-                    int(above[second]) >= int(below[second]) for above, below in pairwise(self.body)
-                )
+                falling = all(int(above[second]) >= int(below[second]) for above, below in pairwise(self.body))
                 if first in left or not falling:
                     return first, second
                 raise InputError(
@@ -155,19 +155,9 @@ def _commas_are_in_numbers(rows: Rows, decimal: DecimalMark | None) -> bool:
     return repeats or decimal == rows.separator or any(len(row) == 1 for row in body)
 
 
-def _numbers(
-    rows: Rows, column: str | int | None, counts: str | int | None, decimal: DecimalMark | None
-) -> Numbers:
+def _numbers(rows: Rows, column: str | int | None, counts: str | int | None, decimal: DecimalMark | None) -> Numbers:
     grid = _Grid(rows)
-    value_column, count_column = (None, None) if column is None else (grid.find(column), None)
-    if counts is not None:
-        count_column = grid.find(counts)
-        others = [other for other in grid.numeric if other != count_column]
-        if value_column is None and len(others) != 1:
-            raise InputError("name the column of values too, with --column")
-        value_column = others[0] if value_column is None else value_column
-    if value_column is None:
-        value_column, count_column = grid.choose()
+    value_column, count_column = grid.choose() if column is None and counts is None else grid.named(column, counts)
     used = [value_column] if count_column is None else [value_column, count_column]
     kept = [index for index, row in enumerate(grid.body) if any(row[each] for each in used[-1:])]
     notes = [f"The values are {grid.describe(value_column)}."] if grid.width > 1 else []

@@ -20,8 +20,7 @@ _NUMERAL = {
     for mark, other in (".,", ",.")
 }
 _TO_PLAIN = {
-    mark: str.maketrans({mark: ".", other: None, "−": "-"} | dict.fromkeys(_GROUPING))
-    for mark, other in (".,", ",.")
+    mark: str.maketrans({mark: ".", other: None, "−": "-"} | dict.fromkeys(_GROUPING)) for mark, other in (".,", ",.")
 }
 
 
@@ -43,9 +42,7 @@ def _decimal_mark(cells: Sequence[str], lines: Sequence[int], separator: str | N
     unsurprising = separator == "," or some_bare == ("," in example)
     if possible and (not example or (unsurprising and separator != ";")):
         return "."
-    cause = (
-        "could be a fraction or thousands" if possible else "is written unlike other numbers in its column"
-    )
+    cause = "could be a fraction or thousands" if possible else "is written unlike other numbers in its column"
     raise InputError(f"line {line}: {example} {cause}; give the decimal mark with --decimal")
 
 

@@ -74,9 +74,7 @@ class Pdf:
                     if not stripped.isascii():
                         stripped = _GLYPH_FORM.sub(_character_of, stripped)
                     lines.append((stripped, x.value, -y.value))
-                offset += (len(line) if aligned else len(line.encode("utf-16-le")) // 2) + (
-                    line[-1:] != BREAK
-                )
+                offset += (len(line) if aligned else len(line.encode("utf-16-le")) // 2) + (line[-1:] != BREAK)
         # A page that is turned for display has its lines along the other axis.
         turn = page.get_rotation()
         if turn and len({round(line[1]) for line in lines}) > len({round(line[2]) for line in lines}):
@@ -98,9 +96,7 @@ class Pdf:
             return False
         width, height = page.get_size()
         bounds = (picture.get_bounds() for picture in self._pictures(page))
-        return (
-            sum((right - left) * (top - bottom) for left, bottom, right, top in bounds) > width * height / 4
-        )
+        return sum((right - left) * (top - bottom) for left, bottom, right, top in bounds) > width * height / 4
 
     def text_layer(self, index: int) -> tuple[list[Line], bool]:
         """A page's lines, and whether it may show text that they lack."""

@@ -12,15 +12,11 @@ _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 
 
 def _decoded(blocks: Iterable[bytes], name: str, options: ReadOptions, findings: Findings) -> Iterator[str]:
-    decoder = Decoder(name, options.encoding, allow_strays=True)
+    decoder = Decoder(name, options.encoding)
     line_ends = io.IncrementalNewlineDecoder(None, translate=True)
     for piece in decoder.pieces(blocks):
         findings.encoding = decoder.encoding or "ascii"
         yield line_ends.decode(_COLOUR_CODE.sub("", piece) if "\x1b" in piece else piece)
-    if decoder.strays:
-        findings.notes.append(
-            f"Bytes that are not valid {decoder.encoding} were read as \ufffd: {decoder.strays:,}."
-        )
     yield line_ends.decode("", final=True)
 
 

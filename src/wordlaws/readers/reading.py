@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -35,12 +35,22 @@ class _Reading:
         return TooLittleData(f"holds no words to count.{remarks}".removesuffix("."))
 
 
-@contextmanager
-def _reading(source: Source, name: str | None, workers: int | None, keywords: Any) -> Iterator[_Reading]:
+def _options(keywords: Any, workers: int | None) -> tuple[ReadOptions, TextOptions]:
     text_names = {each.name for each in fields(TextOptions)}
     text_options = TextOptions(**{key: value for key, value in keywords.items() if key in text_names})
     own = {key: value for key, value in keywords.items() if key not in text_names}
-    options = ReadOptions(**own, language=text_options.language, workers=workers)
+    return ReadOptions(**own, language=text_options.language, workers=workers), text_options
+
+
+def checked_options(keywords: ReadKeywords) -> dict[str, Any]:
+    """Every option of `read`, defaults included, in one form however it was given."""
+    options, text_options = _options(keywords, None)
+    return {key: value for key, value in (asdict(options) | asdict(text_options)).items() if key != "workers"}
+
+
+@contextmanager
+def _reading(source: Source, name: str | None, workers: int | None, keywords: Any) -> Iterator[_Reading]:
+    options, text_options = _options(keywords, workers)
     findings = Findings()
     with opened(source, name=name) as content:
         format = format_of(content, options, findings)
@@ -52,9 +62,7 @@ def _reading(source: Source, name: str | None, workers: int | None, keywords: An
                 format, pieces = "aozora", aozora.without_markup(pieces, findings)
         if not options.keep_boilerplate:
             pieces = without_boilerplate(pieces, findings.notes)
-        yield _Reading(
-            pieces, Origin(name=name or shown_name(source), format=format, options=text_options), findings
-        )
+        yield _Reading(pieces, Origin(name=name or shown_name(source), format=format, options=text_options), findings)
 
 
 def extract(

@@ -166,9 +166,7 @@ def _unpacked(content: Content, stack: ExitStack) -> Content:
                 content.archive = archive
                 return content
             if (suffix := Path(content.inner_name).suffix.lower()) in _CONTAINER_SUFFIXES:
-                raise InputError(
-                    f"{name}: is a zip file but not in the {suffix[1:].upper()} format; rename it"
-                )
+                raise InputError(f"{name}: is a zip file but not in the {suffix[1:].upper()} format; rename it")
             member = archive.only_document()
             content = Content(stack.enter_context(archive.open(member)), name, member, "zip", content)
         else:

@@ -65,9 +65,7 @@ def _separator(lines: Sequence[str]) -> str:
     for separator in _SEPARATORS:
         widths = [len(cells) for _, cells in _split(sample, separator)]
         body = widths[min(_TITLE_ROWS, len(widths) // 2) :]
-        if separator == "," and all(
-            re.search(r"\s\d+,\d+$", line) and line.count(",") == 1 for line in sample[1:]
-        ):
+        if separator == "," and all(re.search(r"\s\d+,\d+$", line) and line.count(",") == 1 for line in sample[1:]):
             continue  # spaced columns with a decimal comma
         if body and sum(width > 1 for width in body) >= len(body) - max(len(body) // 50, len(body) > 3):
             usual, rows = Counter(body).most_common(1)[0]
@@ -90,7 +88,7 @@ def _sheet(data: bytes, name: str, sheet: str | None) -> list[list[str]]:
         Archive(io.BytesIO(data), name)  # refuses a workbook that would expand too far
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = {title: workbook.get_sheet_by_name(title) for title in workbook.sheet_names}
+        sheets = {title: workbook.get_sheet_by_name(title, load_merged_cells=False) for title in workbook.sheet_names}
     except CalamineError as error:
         raise InputError(f"{name}: is not a workbook that can be read ({error})") from error
     filled = [title for title, cells in sheets.items() if cells.total_height or cells.start]

@@ -16,11 +16,7 @@ _LARGEST, _SMALLEST = 84, 11
 def _width_in_ems(word: str) -> float:
     """A little more than the width in Helvetica, whose letters differ too much for one figure."""
     return sum(
-        0.36
-        if letter in "fijlrt'.,-"
-        else 0.9
-        if letter in "mw" or letter.isupper()
-        else 0.6 * display_width(letter)
+        0.36 if letter in "fijlrt'.,-" else 0.9 if letter in "mw" or letter.isupper() else 0.6 * display_width(letter)
         for letter in printable(word)
     )
 
@@ -33,9 +29,7 @@ def word_cloud(words: Sequence[str], counts: Sequence[int]) -> Figure:
     placed: list[tuple[str, float, float, float]] = []
     boxes = np.empty((0, 4))
     for word, count in zip(words[:_MOST_WORDS], counts, strict=False):
-        size = max(
-            _SMALLEST, _LARGEST * np.sqrt(count / counts[0]) * min(1, 3 * counts[0] / sum(counts[:10]))
-        )
+        size = max(_SMALLEST, _LARGEST * np.sqrt(count / counts[0]) * min(1, 3 * counts[0] / sum(counts[:10])))
         half_width, half_height = size * _width_in_ems(word) / 2 + 2, size * 0.55
         free = np.flatnonzero((abs(x) + half_width < _WIDTH / 2) & (abs(y) + half_height < _HEIGHT / 2))
         for places in np.array_split(free, 10):

@@ -69,9 +69,7 @@ def _rows(series: Series, x: Axis, y: Axis) -> list[Spec]:
         if values.dtype == object:
             cells[field] = list(map(printable, values))
         else:
-            usable = (
-                _drawable(values, x if y.categories else y) if field in ("low", "high") else values == values
-            )
+            usable = _drawable(values, x if y.categories else y) if field in ("low", "high") else values == values
             cells[field] = [float(f"{v:.7g}") if ok else None for v, ok in zip(values, usable, strict=True)]
     return [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
 
@@ -80,18 +78,14 @@ def _position(channel: str, axis: Axis, all_series: Sequence[Series], rows: list
     encoding: Spec = {"field": channel, "title": axis.title and printable(axis.title)}
     if axis.categories:
         # A name with nothing to draw keeps its place, so that the gap shows.
-        names = list(
-            dict.fromkeys(printable(name) for series in all_series for name in getattr(series, channel))
-        )
+        names = list(dict.fromkeys(printable(name) for series in all_series for name in getattr(series, channel)))
         look: Spec = {"labelLimit": 220} | ({"labelAngle": -35} if channel == "x" else {})
         return encoding | {"type": "nominal", "scale": {"domain": names}, "axis": look}
     scale: Spec = {"type": "log", "nice": False, "padding": 8} if axis.log else {"zero": axis.zero}
     look = {"tickCount": 6}
     if axis.log:
         values = [row[channel] for row in rows]
-        decades = range(
-            int(np.ceil(np.log10(min(values, default=1)))), int(np.log10(max(values, default=1))) + 1
-        )
+        decades = range(int(np.ceil(np.log10(min(values, default=1)))), int(np.log10(max(values, default=1))) + 1)
         look["labelExpr"] = "format(datum.value, datum.value < 1e-4 || datum.value >= 1e6 ? '~e' : ',')"
         if len(decades) > 1:
             look["values"] = [10.0**power for power in decades[:: len(decades) // 8 + 1]]
@@ -106,9 +100,7 @@ def _position(channel: str, axis: Axis, all_series: Sequence[Series], rows: list
 
 def _layers(series: Series, rows: list[Spec], x: Axis, y: Axis, colour: Spec) -> list[Spec]:
     mark = dict(_MARKS[series.mark])
-    colouring = {
-        "color": colour if series.label else {"value": "#333" if series.mark == "text" else _NEUTRAL}
-    }
+    colouring = {"color": colour if series.label else {"value": "#333" if series.mark == "text" else _NEUTRAL}}
     titles = {"series": "series", "name": "name", "x": x.title, "y": y.title, "low": "low", "high": "high"}
     tooltip = [
         {"field": field, "title": printable(title)}
@@ -134,11 +126,7 @@ def _layers(series: Series, rows: list[Spec], x: Axis, y: Axis, colour: Spec) ->
     if any(row.get("low") is not None for row in rows):
         along = "x" if y.categories else "y"
         span = {along: {"field": "low", "type": "quantitative"}, f"{along}2": {"field": "high"}}
-        shape = (
-            {"type": "area", "opacity": 0.2}
-            if series.mark == "band"
-            else {"type": "rule", "strokeWidth": 1.5}
-        )
+        shape = {"type": "area", "opacity": 0.2} if series.mark == "band" else {"type": "rule", "strokeWidth": 1.5}
         layers.insert(0, {"mark": shape, "encoding": colouring | span})
     if series.mark == "arrow":
         turn = "atan2(datum.x_end - datum.x, datum.y_end - datum.y) * 180 / PI"
@@ -169,9 +157,7 @@ def chart(title: str, x: Axis, y: Axis, all_series: Sequence[Series], width: int
             "x": _position("x", x, all_series, every_row),
             "y": _position("y", y, all_series, every_row),
         },
-        "layer": [
-            {"data": {"values": rows}, "layer": _layers(series, rows, x, y, colour)} for series, rows in drawn
-        ],
+        "layer": [{"data": {"values": rows}, "layer": _layers(series, rows, x, y, colour)} for series, rows in drawn],
     }
 
 

@@ -106,9 +106,7 @@ class PowerLawFit(Result):
             distances=distances,
         )
 
-    def intervals(
-        self, *, replicates: int = 1000, rng: Seed = 0, workers: int | None = None
-    ) -> PowerLawIntervals:
+    def intervals(self, *, replicates: int = 1000, rng: Seed = 0, workers: int | None = None) -> PowerLawIntervals:
         """95% intervals, from resampling the values with replacement and fitting each resample afresh."""
         population = Population.observed(self.histogram.between(0, self.xmax))
         label = "Resampling the fit"
@@ -143,9 +141,7 @@ def _shortfall(usable: Histogram, xmin: float | None, xmax: float | None) -> str
     if not usable.values.size:
         return f"there are no positive values{where} to fit"
     if usable.values.size == 1:
-        return (
-            f"every value{where} equals {usable.values[0]:g}; a power law needs two or more distinct values"
-        )
+        return f"every value{where} equals {usable.values[0]:g}; a power law needs two or more distinct values"
     if xmin is None and usable.total() < SMALLEST_TAIL:
         return f"finding xmin takes at least {SMALLEST_TAIL} values, and there are {usable.total()}{where}"
     return f"the values{where} lie too close together to fit a power law"
@@ -183,9 +179,7 @@ def fit_power_law(
     alpha, start, n_tail, ks = fits[0].tolist()
     if math.isnan(alpha):
         raise TooLittleData(_shortfall(usable, xmin, xmax))
-    law = PowerLaw(
-        alpha, xmin=int(start) if discrete and start < 2**53 else start, xmax=xmax, discrete=discrete
-    )
+    law = PowerLaw(alpha, xmin=int(start) if discrete and start < 2**53 else start, xmax=xmax, discrete=discrete)
     return PowerLawFit(
         alpha=alpha,
         **law.support(),

@@ -70,9 +70,7 @@ def _effects(first: Floats, second: Floats) -> dict[str, float]:
 
 def _assignments(size: int, chosen: int, permutations: int, rng: Seed) -> Iterator[Floats]:
     """Rows of ones for the first group: every assignment if they are few, else the real and random ones."""
-    if min(chosen, size - chosen) < 30 and math.comb(size, chosen) <= min(
-        permutations, _CELLS_AT_ONCE // size
-    ):
+    if min(chosen, size - chosen) < 30 and math.comb(size, chosen) <= min(permutations, _CELLS_AT_ONCE // size):
         members = np.array(list(combinations(range(size), chosen)))
         rows = np.zeros((len(members), size))
         np.put_along_axis(rows, members, 1, axis=1)
@@ -150,10 +148,7 @@ def compare_groups(
     described: list[dict[str, Any]] = []
     differences: list[dict[str, Any]] = []
     with np.errstate(all="ignore"):
-        tests = [
-            _permutation_p_values(values[member[one]], values[rest], permutations, rng)
-            for one, _, rest in pairs
-        ]
+        tests = [_permutation_p_values(values[member[one]], values[rest], permutations, rng) for one, _, rest in pairs]
         for index, (figure, column) in enumerate(zip(figures, values.T, strict=True)):
             samples = {name: _finite(column[member[name]]) for name in names}
             described += [

@@ -135,11 +135,7 @@ class Search:
         return self._settled(self._best(family, start), Fitted(self.law, "a power law"))
 
     def _memoryless(self, rate: float) -> Distribution:
-        return (
-            Geometric(-math.expm1(-rate), **self.support)
-            if self.law.discrete
-            else Exponential(rate, **self.support)
-        )
+        return Geometric(-math.expm1(-rate), **self.support) if self.law.discrete else Exponential(rate, **self.support)
 
     def exponential(self) -> Fitted:
         """The exponential distribution, which on whole numbers is the geometric."""

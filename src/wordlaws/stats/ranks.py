@@ -97,13 +97,9 @@ class _Runs:
         """The mean over tokens of ln((rank + shift)/(above + shift)), counting lower ranks as `above`."""
         starts = np.maximum(self.starts, above)
         lengths = np.maximum(self.ends - starts, 0)
-        return float(
-            self.shares @ (log_gamma_ratio(starts + shift, lengths) - lengths * math.log(above + shift))
-        )
+        return float(self.shares @ (log_gamma_ratio(starts + shift, lengths) - lengths * math.log(above + shift)))
 
-    def _law(
-        self, name: str, likelihood: float, log_norm: float, boundary: str | None, **parameters: float
-    ) -> RankLaw:
+    def _law(self, name: str, likelihood: float, log_norm: float, boundary: str | None, **parameters: float) -> RankLaw:
         return RankLaw(
             name=name,
             parameters=parameters,
@@ -154,9 +150,7 @@ class _Runs:
             def likelihood(exponent: float) -> float:
                 return -mean_log - (exponent - 1) * beyond - log_norm(exponent)
 
-            exponent = maximize_between(
-                likelihood, float(self.last_rank == math.inf), _STEEPEST_SECOND_REGIME
-            )
+            exponent = maximize_between(likelihood, float(self.last_rank == math.inf), _STEEPEST_SECOND_REGIME)
             return likelihood(exponent), log_norm(exponent), exponent
 
         ranks = log_spaced(1, self.types - 1, 32).tolist()
@@ -172,9 +166,7 @@ class _Runs:
             boundary = "a single power law"
         elif rank == self.types - 1 or exponent > _STEEPEST_SECOND_REGIME - 0.01:
             boundary = "1/r with an abrupt end"
-        return self._law(
-            "double_power_law", likelihood, log_norm, boundary, exponent=exponent, break_rank=rank
-        )
+        return self._law("double_power_law", likelihood, log_norm, boundary, exponent=exponent, break_rank=rank)
 
 
 def _frequencies(frequencies: Numbers) -> Histogram:
@@ -190,9 +182,7 @@ def fit_rank_laws(frequencies: Numbers, *, unbounded: bool = False) -> RankLaws:
     """
     histogram = _frequencies(frequencies)
     if histogram.total() < FEWEST_TYPES:
-        raise TooLittleData(
-            f"rank laws need at least {FEWEST_TYPES} types, and there are {histogram.total()}"
-        )
+        raise TooLittleData(f"rank laws need at least {FEWEST_TYPES} types, and there are {histogram.total()}")
     if histogram.values.size == 1:
         raise TooLittleData("every type is equally frequent, so frequency does not depend on rank")
     runs = _Runs(histogram, unbounded=unbounded)

@@ -116,9 +116,7 @@ class Rivals(Result):
     def tables(self) -> dict[str, Table]:
         extras = ({"log_likelihood": each.log_likelihood, "nested": each.nested} for each in self)
         return {
-            "rivals": Table.from_rows(
-                "Rivals", (each.row() | extra for each, extra in zip(self, extras, strict=True))
-            )
+            "rivals": Table.from_rows("Rivals", (each.row() | extra for each, extra in zip(self, extras, strict=True)))
         }
 
 
@@ -149,9 +147,7 @@ def rank_rivals(tail: Histogram, law: PowerLaw) -> Rivals:
             fitted = family.fit(search)
             logs = fitted.distribution.logpdf_within(tail.values)
             log_likelihood = float(tail.counts @ logs)
-            ratio, p_value = (
-                (None, None) if name == "power_law" else _compare(power_law_logs - logs, tail, family)
-            )
+            ratio, p_value = (None, None) if name == "power_law" else _compare(power_law_logs - logs, tail, family)
             candidate = Candidate(
                 name=name,
                 parameters=fitted.distribution.parameters(),

@@ -122,9 +122,7 @@ def fit_alpha(mean_log: float, low: float, high: float, span: float, discrete: b
 
 
 @inline_kernel
-def _least_gap(
-    mean_log: float, low: float, x: float, log_ratio: float, share: float, discrete: bool
-) -> float:
+def _least_gap(mean_log: float, low: float, x: float, log_ratio: float, share: float, discrete: bool) -> float:
     """A cheap lower bound on the gap at x of a law without xmax, when `share` of the tail is x or more.
 
     A discrete law is near the continuous one that starts half a step lower: well within (alpha/low)².
@@ -262,10 +260,7 @@ def fit_samples(
                     continue
                 if high == math.inf and witness > first:
                     share = at_least[witness] / at_least[first]
-                    if (
-                        _least_gap(mean_log, low, values[witness], logs[witness] - log_low, share, discrete)
-                        > best
-                    ):
+                    if _least_gap(mean_log, low, values[witness], logs[witness] - log_low, share, discrete) > best:
                         continue
                 alpha = fit_alpha(mean_log, low, high, log_high - log_low, discrete)
                 distance, witness = _distance(

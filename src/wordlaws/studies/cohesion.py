@@ -46,9 +46,7 @@ class Cohesion(Result):
 
     def figures(self) -> dict[str, float]:
         """The figures of the paper's tables, and the overlap."""
-        calibrated = {
-            name: getattr(self.calibration, name) for name in COUNTED + CALIBRATED if self.calibration
-        }
+        calibrated = {name: getattr(self.calibration, name) for name in COUNTED + CALIBRATED if self.calibration}
         measures = {
             "interaction": self.interaction,
             "overlap": self.overlap,
@@ -74,15 +72,11 @@ def _sensitivity(words: Text, unit: Unit, cutoff: int | None, shuffles: int, rng
     variants += [("cutoff", unit, other) for other in _CUTOFFS_TRIED]
     rows = []
     for varied, its_unit, its_cutoff in variants:
-        variant = partial(
-            calibrate, words, unit=its_unit, cutoff=its_cutoff, replicates=0, rng=rng, workers=1
-        )
+        variant = partial(calibrate, words, unit=its_unit, cutoff=its_cutoff, replicates=0, rng=rng, workers=1)
         if found := attempt(partial(variant, shuffles=min(shuffles, _SHUFFLES_PER_VARIANT)), varied, {}):
             setting = {"varied": varied, "unit": str(its_unit), "cutoff": found.cutoff}
             c = found.interaction
-            rows.append(
-                setting | {"interaction": c, "shuffled": c.shuffled, "squared": found.interaction_squared}
-            )
+            rows.append(setting | {"interaction": c, "shuffled": c.shuffled, "squared": found.interaction_squared})
     return Table.from_rows("Interaction under other units and cutoffs", rows)
 
 
@@ -123,9 +117,7 @@ def cohesion(
         interaction=calibration.interaction if calibration else Estimate.absent(missing["interaction"]),
         overlap_details=details,
         calibration=calibration,
-        sensitivity=_sensitivity(words, unit, cutoff, shuffles, rng)
-        if sensitivity
-        else Table("Not asked for", {}),
+        sensitivity=_sensitivity(words, unit, cutoff, shuffles, rng) if sensitivity else Table("Not asked for", {}),
         settings={
             "unit": unit,
             "cutoff": cutoff,

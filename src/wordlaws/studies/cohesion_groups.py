@@ -40,14 +40,11 @@ class CohesionComparison(Result):
         """A row per document. The figures in `details` get their interval, baseline or reason too."""
         rows = []
         for name, group, document in zip(self.names, self.groups, self.documents, strict=True):
-            known, row = document.figures(), {"document": name, "group": group}
+            known = document.figures()
+            row: dict[str, Any] = {"document": name, "group": group}
             for figure in figures:
                 value = known.get(figure, math.nan)
-                row |= (
-                    value.columns(figure)
-                    if figure in details and isinstance(value, Estimate)
-                    else {figure: value}
-                )
+                row |= value.columns(figure) if figure in details and isinstance(value, Estimate) else {figure: value}
             rows.append(row)
         return Table.from_rows(title, rows)
 
@@ -105,9 +102,7 @@ def compare_cohesion(
     labels = tuple(group for group, members in groups.items() for _ in members)
     if not groups or not all(groups.values()):
         raise InputError("every group needs at least one text")
-    words = common_length(
-        length, (len(word_offsets(text.in_scheme("particles"), spaced=True)) for text in texts)
-    )
+    words = common_length(length, (len(word_offsets(text.in_scheme("particles"), spaced=True)) for text in texts))
     shared: dict[str, Any] = {"unit": unit, "cutoff": cutoff, "rng": rng, "workers": workers}
     documents, compared = [], []
     with progress.task("Measuring cohesion", len(texts)) as advance:

@@ -105,9 +105,7 @@ def overview_tables(studies: dict[str, CompoundStudy]) -> dict[str, Table]:
 
     def table(title: str, rows: Iterable[dict[str, Any]]) -> Table:
         named = zip(studies, rows, strict=True)
-        return Table.from_rows(
-            title, ({"dictionary": name} | row | {"dictionary": name} for name, row in named)
-        )
+        return Table.from_rows(title, ({"dictionary": name} | row | {"dictionary": name} for name, row in named))
 
     every = studies.values()
     correlations = {name: study.correlations for name, study in studies.items()}
@@ -115,9 +113,7 @@ def overview_tables(studies: dict[str, CompoundStudy]) -> dict[str, Table]:
         "entries": table("Entries", (study.dictionary.row() for study in every)),
         "small_world": table("Largest component", (study.row() for study in every)),
         "correlations": correlation_table("Correlations of degree with scores", correlations),
-        "out_ratio_ks": table(
-            "KS distance of out-ratios from each law", (each.out_ratio_ks for each in every)
-        ),
+        "out_ratio_ks": table("KS distance of out-ratios from each law", (each.out_ratio_ks for each in every)),
     }
 
 

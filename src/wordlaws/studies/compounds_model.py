@@ -132,9 +132,7 @@ class FitnessStudy(Result):
         ]
 
     def tables(self) -> dict[str, Table]:
-        samples = {
-            f"samples_{each.out_ratios}": each.ensemble.tables()["samples"] for each in self.ensembles()
-        }
+        samples = {f"samples_{each.out_ratios}": each.ensemble.tables()["samples"] for each in self.ensembles()}
         return {
             "model": self.summary()[0],
             "model_correlations": self.correlation_table(),
@@ -170,7 +168,5 @@ def study_fitness(
         expected_mean_degree=model.expected_mean_degree(),
         importance=binned_law(counts, below=_LOW_WEIGHTS_BELOW),
         calibration=model.calibration_curve(),
-        sample=attempt(
-            lambda: profile_network(model.sample(rng=rng), rng=rng, workers=workers), "sample", {}
-        ),
+        sample=attempt(lambda: profile_network(model.sample(rng=rng), rng=rng, workers=workers), "sample", {}),
     )

@@ -162,8 +162,6 @@ def profile_network(network: Network, *, rng: Seed = 0, workers: int | None = No
             score: [labels[vertex] for vertex in np.argsort(-values, kind="stable")[:_LEADERS]]
             for score, values in scores.items()
         },
-        vertices=Table(
-            "Vertices", {"label": labels, **columns, "out_ratio": outward / degrees["total"], **scores}
-        ),
+        vertices=Table("Vertices", {"label": labels, **columns, "out_ratio": outward / degrees["total"], **scores}),
         network=network,
     )

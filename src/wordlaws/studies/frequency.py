@@ -67,7 +67,7 @@ def study_frequencies(
 
     def fitted(name: str, xmin: int | None) -> DistributionStudy | None:
         fit = attempt(lambda: fit_power_law(frequencies, xmin=xmin), name, missing)
-        return fit and study_distribution(fit, name=name, replicates=replicates, rng=rng, workers=workers)
+        return study_distribution(fit, name=name, replicates=replicates, rng=rng, workers=workers) if fit else None
 
     tail, whole = fitted("tail", None), fitted("whole", 1)
     no_tail = Estimate.absent(f"too few word frequencies: {missing.get('tail')}")
@@ -85,9 +85,7 @@ def study_frequencies(
         least_squares_slope=Estimate.attempt(lambda: -rank_slope(frequencies).slope),
         tail=tail,
         whole=whole,
-        rank_laws=attempt(
-            lambda: fit_rank_laws(frequencies, unbounded=unbounded_ranks), "rank_laws", missing
-        ),
+        rank_laws=attempt(lambda: fit_rank_laws(frequencies, unbounded=unbounded_ranks), "rank_laws", missing),
         missing=missing,
         ranks=Table("Ranks", {"rank": np.arange(1, len(words) + 1), "word": words, "count": frequencies}),
     )

@@ -27,9 +27,7 @@ def common_length(length: Length, word_counts: Iterable[int]) -> int | None:
     counts = sorted(word_counts)
     if length == "whole" or not counts:
         return None
-    floor = (
-        SHORTEST_COMPARED if counts[len(counts) // 2] >= SHORTEST_COMPARED else counts[len(counts) // 2] / 2
-    )
+    floor = SHORTEST_COMPARED if counts[len(counts) // 2] >= SHORTEST_COMPARED else counts[len(counts) // 2] / 2
     return next(count for count in counts if count >= floor)
 
 

@@ -121,9 +121,7 @@ def _scale(laws: OrderLaws, bits: Estimate) -> Estimate:
     return Estimate(laws.information.scale)
 
 
-def study_long_range(
-    text: Text, *, shuffles: int = 20, rng: Seed = 0, workers: int | None = None
-) -> LongRangeStudy:
+def study_long_range(text: Text, *, shuffles: int = 20, rng: Seed = 0, workers: int | None = None) -> LongRangeStudy:
     """Taylor's law, burstiness, the autocorrelation of rare words, word information and abbreviation.
 
     Of a text longer than ten million tokens, the laws of order use the first ten million.

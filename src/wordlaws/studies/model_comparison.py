@@ -11,8 +11,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from wordlaws import models as known
-from wordlaws import scorecard
+from wordlaws import models as known, scorecard
 from wordlaws.errors import InputError, check_choice, check_count
 from wordlaws.estimate import Estimate, format_number
 from wordlaws.models import HubAttachment, Model, TextModel
@@ -124,9 +123,7 @@ class ModelComparison(Result):
                     | {"text": self.text[statistic], "mean": mean, "sd": mean.sd, "low": low, "high": high}
                     | {"deviation": score.deviations[statistic]}
                 )
-            parameters += [
-                {"model": name, "parameter": key, "value": at} for key, at in score.parameters.items()
-            ]
+            parameters += [{"model": name, "parameter": key, "value": at} for key, at in score.parameters.items()]
         return {
             "scorecard": Table.from_rows("Scorecard", cells),
             "ranking": self.ranking(),
@@ -181,20 +178,14 @@ def _with_best_hubs(
 
 def _score(name: str, ensemble: known.Ensemble, wanted: Mapping[str, Estimate]) -> Score:
     deviations = scorecard.deviations(ensemble.means, wanted)
-    lacking = [
-        name for name in scorecard.UNFITTED if ensemble.means[name].missing and not wanted[name].missing
-    ]
+    lacking = [name for name in scorecard.UNFITTED if ensemble.means[name].missing and not wanted[name].missing]
     unfitted_error = scorecard.mean_error(deviations, scorecard.UNFITTED)
     return Score(
         name=name,
         error=scorecard.mean_error(deviations),
-        unfitted_error=Estimate.absent(f"its samples have no {' or '.join(lacking)}")
-        if lacking
-        else unfitted_error,
+        unfitted_error=Estimate.absent(f"its samples have no {' or '.join(lacking)}") if lacking else unfitted_error,
         compared=scorecard.comparable(deviations),
-        parameters={
-            key: value for key, value in ensemble.parameters.items() if isinstance(value, Real | str)
-        },
+        parameters={key: value for key, value in ensemble.parameters.items() if isinstance(value, Real | str)},
         statistics=ensemble.means,
         deviations=deviations,
     )
@@ -238,9 +229,7 @@ def compare_models(
             model = _with_best_hubs(model, len(scored), wanted, fitting, workers)
         fitted[name] = model
         measure = partial(_measure, len(scored))
-        return _score(
-            name, model.ensemble(len(scored), measure, samples=samples, rng=scoring, workers=workers), wanted
-        )
+        return _score(name, model.ensemble(len(scored), measure, samples=samples, rng=scoring, workers=workers), wanted)
 
     missing: dict[str, str] = {}
     scores = [attempt(partial(enter, name, entrant), name, missing) for name, entrant in entrants.items()]

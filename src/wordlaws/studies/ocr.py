@@ -153,9 +153,7 @@ class OcrStudy(Result):
         return [self._engine_table(), Table("First lines", {"text": opening})]
 
     def tables(self) -> dict[str, Table]:
-        pages = (
-            {"engine": name} | row for name, each in self.engines.items() for row in each.pages.to_dicts()
-        )
+        pages = ({"engine": name} | row for name, each in self.engines.items() for row in each.pages.to_dicts())
         return {"engines": self._engine_table(), "pages": Table.from_rows("Pages", pages)}
 
 

@@ -70,9 +70,7 @@ class SimonComparison(Result):
         return {"simon": self.summary()[0]}
 
 
-def compare_with_simon(
-    text: Text, *, samples: int = 20, rng: Seed = 0, workers: int | None = None
-) -> SimonComparison:
+def compare_with_simon(text: Text, *, samples: int = 20, rng: Seed = 0, workers: int | None = None) -> SimonComparison:
     """Fit Simon's model to a text's words, and measure the text and the model's samples alike."""
     words = text.words()
     model = Simon.fit(words)
@@ -147,9 +145,7 @@ def _fits(sample: Text) -> dict[str, float]:
 def _run(model: Simon, *, steps: int, samples: int, rng: Seed, workers: int | None) -> SimonRun:
     size = model.start + steps
     ensemble = model.ensemble(size, _fits, samples=samples, rng=rng, workers=workers)
-    wins = Counter(
-        {name: int(np.nansum(won)) for name, won in ensemble.values.items() if name.startswith(_WON)}
-    )
+    wins = Counter({name: int(np.nansum(won)) for name, won in ensemble.values.items() if name.startswith(_WON)})
     winner = max(wins, key=wins.__getitem__, default=None)
     example = model.sample(size, rng=rng)
     fit = attempt(lambda: fit_power_law(example.frequencies(), xmin=1), "fit", {})
@@ -163,7 +159,7 @@ def _run(model: Simon, *, steps: int, samples: int, rng: Seed, workers: int | No
         rank_slope=ensemble.means["rank_slope"],
         best_fit=winner and winner.removeprefix(_WON),
         best_fit_share=wins[winner] / samples if winner else None,
-        example=fit and study_distribution(fit, replicates=0),
+        example=study_distribution(fit, replicates=0) if fit else None,
         ranked=_ranked(example),
         line=attempt(lambda: rank_slope(example.frequencies()), "line", {}),
         starting_words=example.head(model.start).frequencies(),

@@ -2,23 +2,27 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from typing import Any, overload
 
 from wordlaws.errors import InputError, TooLittleData, check_choice, check_count
 from wordlaws.estimate import Estimate
 from wordlaws.laws.diversity import Diversity, diversity
 from wordlaws.laws.growth import VocabularyGrowth, heaps_law
+from wordlaws.laws.overlap import Overlap, overlap
 from wordlaws.parallel import MOST_REPLICATES, Seed, recorded_seed
 from wordlaws.results import Result, attempt
 from wordlaws.studies.distribution import REPLICATES
 from wordlaws.studies.frequency import FrequencyStudy, study_frequencies
+from wordlaws.studies.long_range import LongRangeStudy, study_long_range
 from wordlaws.studies.simon import SimonComparison, compare_with_simon
+from wordlaws.studies.word_network import WordNetworkStudy, study_word_network
 from wordlaws.tables import Table
 from wordlaws.text import Origin, Text
 
-PARTS = ("frequency", "growth", "diversity", "simon")
+PARTS = ("frequency", "growth", "diversity", "simon", "network", "cohesion", "long_range")
 
 _TOKENS_SHUFFLED = 20_000_000
+_TOKENS_FOR_OVERLAP = 20_000_000
 
 
 class TextAnalysis(Result):
@@ -38,7 +42,11 @@ class TextAnalysis(Result):
     growth: VocabularyGrowth | None = None
     diversity: Diversity | None = None
     simon: SimonComparison | None = None
+    network: WordNetworkStudy | None = None
+    cohesion: Overlap | None = None
+    long_range: LongRangeStudy | None = None
     missing: dict[str, str]
+    notes: tuple[str, ...]
     settings: dict[str, Any]
 
     def parts(self) -> dict[str, Result]:
@@ -71,6 +79,9 @@ _HEADLINE = {
     "frequency": ("alpha", "xmin", "n_tail", "p_value", "rank_exponent", "zeta_rho"),
     "growth": ("heaps",),
     "diversity": ("type_token_ratio", "hapax_share", "entropy", "yule_k", "mattr", "mtld"),
+    "network": ("vertices", "edges", "clustering", "reciprocity", "repeated_share", "path_length"),
+    "cohesion": ("overlap",),
+    "long_range": ("taylor", "burstiness", "autocorrelation", "information", "abbreviation"),
 }
 
 
@@ -103,9 +114,7 @@ def distinct_names(texts: Sequence[Text]) -> tuple[str, ...]:
     """The texts' names, numbered where they repeat."""
     names = [text.origin.name for text in texts]
     uses = Counter(names)
-    return tuple(
-        f"{name} ({number})" if uses[name] > 1 else name for number, name in enumerate(names, start=1)
-    )
+    return tuple(f"{name} ({number})" if uses[name] > 1 else name for number, name in enumerate(names, start=1))
 
 
 def _analyze_one(
@@ -116,6 +125,8 @@ def _analyze_one(
         raise TooLittleData(f"{text.origin.name}: holds no words to count")
     shuffles = settings["shuffles"]
     repeats = max(2, min(20, _TOKENS_SHUFFLED // len(text))) if shuffles is None else shuffles
+    sentence_orders = 10 * repeats if shuffles is None else shuffles
+    is_cut = "cohesion" in parts and len(text) > _TOKENS_FOR_OVERLAP
     running: dict[str, Any] = {"rng": rng, "workers": workers}
     fitting = {name: settings[name] for name in ("replicates", "unbounded_ranks")}
     measures: dict[str, Callable[[], Result]] = {
@@ -123,11 +134,12 @@ def _analyze_one(
         "growth": lambda: heaps_law(text),
         "diversity": lambda: diversity(text, shuffles=repeats, **running),
         "simon": lambda: compare_with_simon(text, samples=max(repeats, 1), **running),
+        "network": lambda: study_word_network(text, shuffles=shuffles, **running),
+        "cohesion": lambda: overlap(text.head(_TOKENS_FOR_OVERLAP), shuffles=sentence_orders, **running),
+        "long_range": lambda: study_long_range(text, shuffles=repeats, **running),
     }
     missing: dict[str, str] = {}
-    measured: dict[str, Any] = {
-        name: attempt(measures[name], name, missing) for name in PARTS if name in parts
-    }
+    measured: dict[str, Any] = {name: attempt(measures[name], name, missing) for name in PARTS if name in parts}
     return TextAnalysis(
         origin=text.origin,
         words=sum(counts.values()),
@@ -136,11 +148,16 @@ def _analyze_one(
         sentences=len(text.starts("sentence")),
         **measured,
         missing=missing,
+        notes=(f"Overlap uses the first {_TOKENS_FOR_OVERLAP:,} tokens.",) if is_cut else (),
         settings=settings,
     )
 
 
-def analyze(
+@overload
+def analyze(text: Text, **options: Any) -> TextAnalysis: ...
+@overload
+def analyze(text: Sequence[Text], **options: Any) -> TextAnalyses: ...
+def analyze(  # type: ignore[misc]
     text: Text | Sequence[Text],
     *,
     parts: Collection[str] | None = None,

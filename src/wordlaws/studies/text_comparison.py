@@ -54,9 +54,7 @@ class TextComparison(Result):
         ):
             rows = [*self._rows(statistics), {"statistic": "mean size", "difference %": 100 * error}]
             columns = Table.from_rows(title, rows).columns
-            tables.append(
-                Table(title, {name: cells for name, cells in columns.items() if set(cells) != {None}})
-            )
+            tables.append(Table(title, {name: cells for name, cells in columns.items() if set(cells) != {None}}))
         return tables
 
     def tables(self) -> dict[str, Table]:

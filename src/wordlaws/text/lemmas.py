@@ -16,6 +16,4 @@ def lemmatiser(language: str) -> Callable[[Sequence[str]], list[str]]:
     dictionary = _DICTIONARY_OF.get(language, language)
     if dictionary not in known:
         raise InputError(f"there are no lemmas for the language {language!r}; count its words as written")
-    return lambda forms: [
-        simplemma.lemmatize(form, dictionary) if has_letter(form) else form for form in forms
-    ]
+    return lambda forms: [simplemma.lemmatize(form, dictionary) if has_letter(form) else form for form in forms]

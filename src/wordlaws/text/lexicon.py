@@ -56,9 +56,7 @@ class Lexicon:
                 carried = carry_breaks(padded, np.concatenate([[False], keep, [True]]))
                 batch, pending = replace(batch.at(keep), breaks=carried[:-1]), carried[-1]
             if room is not None:
-                counted = (
-                    np.arange(len(batch.ids)) if batch.bits is None else np.flatnonzero(batch.bits & CHOSEN)
-                )
+                counted = np.arange(len(batch.ids)) if batch.bits is None else np.flatnonzero(batch.bits & CHOSEN)
                 if len(counted) >= room:
                     batch = batch.at(slice(counted[room - 1] + 1))
                     del self.types[max(known, int(batch.ids.max()) + 1) :]

@@ -72,12 +72,8 @@ def check_options(origin: Origin, offered: tuple[Scheme, ...], tags: list[str]) 
             f"but this text is split by {origin.analyser!r}; leave the option out"
         )
     if options.tags and not any(has_prefix(tag, options.tags) for tag in tags):
-        raise InputError(
-            f"no tag starts with {' or '.join(options.tags)}; this text has {', '.join(sorted(tags)[1:])}"
-        )
+        raise InputError(f"no tag starts with {' or '.join(options.tags)}; this text has {', '.join(sorted(tags)[1:])}")
     if options.lemmas and origin.language is None:
         raise InputError("lemmas need the language; give its code, such as en")
     if options.lemmas and origin.scheme in ("particles", "eojeol"):
-        raise InputError(
-            f"the {origin.scheme} scheme keeps words as written; for lemmas use content or morphemes"
-        )
+        raise InputError(f"the {origin.scheme} scheme keeps words as written; for lemmas use content or morphemes")

@@ -102,8 +102,6 @@ class Scanner:
             self._slots = scan_kernels.enlarged(self._slots, 1 << (3 * most_types).bit_length())
         ids = np.empty(len(keys), np.int32)
         intern_tokens = scan_kernels.intern_tokens.for_input(small=small)
-        types = intern_tokens(
-            codes, starts, ends, keys, self._slots, self._spellings, self._offsets, known, ids
-        )
+        types = intern_tokens(codes, starts, ends, keys, self._slots, self._spellings, self._offsets, known, ids)
         self.forms += from_code_points(self._spellings[used : self._offsets[types]]).split("\n")[:-1]
         return ids

@@ -81,9 +81,7 @@ def by_pattern(blocks: Iterable[str], options: TextOptions, census: ScriptCensus
         census.add(characters)
         scanned = scanner.scan(characters)
         try:
-            matches = [
-                match for match in pattern.finditer(scanned.string, timeout=_SECONDS_PER_BLOCK) if match[0]
-            ]
+            matches = [match for match in pattern.finditer(scanned.string, timeout=_SECONDS_PER_BLOCK) if match[0]]
         except TimeoutError as error:
             raise InputError(f"the pattern {source!r} backtracks too much; simplify it") from error
         ids, new_forms = numbering.number(match[0] for match in matches)

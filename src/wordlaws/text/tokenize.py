@@ -41,9 +41,7 @@ class _Splitting:
             yield from self.lexicon.typed(self.words.batches(blocks(pieces)))
             self.origin = recorded(self.origin, self.words, self._census)
         else:
-            self.origin = replace(
-                self.origin, analyser=options.split if options.pattern is None else "pattern"
-            )
+            self.origin = replace(self.origin, analyser=options.split if options.pattern is None else "pattern")
             check_options(self.origin, (), [])
             yield from self.lexicon.typed(by_pattern(blocks(pieces), options, self._census))
         self.origin = replace(self.origin, script=self._census.commonest())

@@ -32,9 +32,7 @@ class WordSplitter:
         left_out: The scripts without an analyser of which a few letters were met, and dropped.
     """
 
-    def __init__(
-        self, options: TextOptions, language: str | None, census: ScriptCensus, workers: int | None
-    ) -> None:
+    def __init__(self, options: TextOptions, language: str | None, census: ScriptCensus, workers: int | None) -> None:
         self.choice = Choice(language)
         self.tag_numbers = Numbering({"": 0})
         self.left_out: set[str] = set()
@@ -66,9 +64,7 @@ class WordSplitter:
                     characters = classify(characters.string[:tail])
                 yield self._analysed(characters, segmenters, korean)
             else:
-                yield (
-                    self._analysed(characters, [], False) if self._options.tags else self._scan(characters)[0]
-                )
+                yield (self._analysed(characters, [], False) if self._options.tags else self._scan(characters)[0])
                 block = next(remaining, None)
 
     def korean_scheme(self) -> Scheme:

@@ -44,9 +44,7 @@ class CharacterFrequencies(Result):
         if len(ranked) < 2:
             raise InputError(f"{name}: has counts of {len(ranked)} Chinese characters; {_EXPECTED}")
         counts = {character: -negated for negated, character in ranked}
-        return cls(
-            name=Path(name).name, kind=kind, characters=len(counts), total=sum(counts.values()), counts=counts
-        )
+        return cls(name=Path(name).name, kind=kind, characters=len(counts), total=sum(counts.values()), counts=counts)
 
     def summary(self) -> list[Table]:
         title = f"{self.name}: {self.characters:,} characters"
@@ -63,9 +61,7 @@ def _is_table(text: str) -> bool:
     return 2 * len(rows) >= len(lines) > 0
 
 
-def _read_file(
-    source: Source, encoding: str | None, column: str | int | None
-) -> tuple[dict[str, float], str]:
+def _read_file(source: Source, encoding: str | None, column: str | int | None) -> tuple[dict[str, float], str]:
     file = io.BytesIO(read_bytes(source))
     file.name = name = source_name(source)
     if column is None and not name.lower().endswith(_WORKBOOKS):

@@ -10,9 +10,7 @@ from wordlaws.text.ideographs import compounds_among
 
 _TOP_ROWS = 10
 _BETWEEN_WORDS = re.compile(r"[\s,;、，；]+")
-_HEADING = re.compile(
-    r"(?i)(head ?)?words?|terms?|lemmas?|kanji|hanzi|simplified|traditional|見出し語?|語彙素"
-)
+_HEADING = re.compile(r"(?i)(head ?)?words?|terms?|lemmas?|kanji|hanzi|simplified|traditional|見出し語?|語彙素")
 # These are headings only in a row that is unlike the next; elsewhere they are words like any other.
 _HEADINGS_OR_WORDS = frozenset(
     "単語 熟語 漢字 表記 語句 語彙 词语 詞語 单词 單詞 词汇 詞彙 词条 詞條 汉字 简体 繁體".split()

@@ -96,9 +96,7 @@ class Tesseract:
         texts = [" ".join(text.split()) for text in api.GetUTF8Text().split("\n") if text.strip()]
         cursors = self._tesserocr.iterate_level(api.GetIterator(), level) if texts else ()
         starts = [
-            line.Baseline(level)[0]
-            for line in cursors
-            if not line.Empty(level) and line.GetUTF8Text(level).strip()
+            line.Baseline(level)[0] for line in cursors if not line.Empty(level) and line.GetUTF8Text(level).strip()
         ]
         lines = [(text, left, baseline) for text, (left, baseline) in zip(texts, starts, strict=True)]
         scores = api.AllWordConfidences() if lines else []

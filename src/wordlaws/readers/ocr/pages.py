@@ -17,8 +17,7 @@ from wordlaws.text.languages import language_code
 MOST_PIXELS = 150_000_000
 MOST_PIXELS_A_SIDE = 32_767
 TOO_MANY_PIXELS = (
-    f"a page expands past the limit of {MOST_PIXELS:,} pixels, or {MOST_PIXELS_A_SIDE:,} on a side; "
-    "scan it at 300 dpi"
+    f"a page expands past the limit of {MOST_PIXELS:,} pixels, or {MOST_PIXELS_A_SIDE:,} on a side; scan it at 300 dpi"
 )
 # Clean print scores over 0.9, and print read in the wrong script or upside down under 0.6.
 GOOD_CONFIDENCE = 0.8

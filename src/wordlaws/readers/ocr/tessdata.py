@@ -84,9 +84,7 @@ def _download(language: str, engine: Engine) -> None:
 def obtain(language: str, engine: Engine) -> Path:
     """A folder that has the language's data for this engine, after a download if need be."""
     with _download_lock:
-        if not installed(language, engine) and not _supports(
-            cache_folder() / f"{language}.traineddata", "lstm"
-        ):
+        if not installed(language, engine) and not _supports(cache_folder() / f"{language}.traineddata", "lstm"):
             _download(language, engine)
     folder = installed(language, engine)
     if folder is None:

@@ -31,9 +31,7 @@ def _decay_series(label: str, overlap: Overlap) -> Series:
 
 @sections.register
 def _(overlap: Overlap) -> list[Section]:
-    tested = (
-        "" if overlap.p_value.missing else f", {p_value(overlap.p_value)} over {overlap.shuffles:,} shuffles"
-    )
+    tested = "" if overlap.p_value.missing else f", {p_value(overlap.p_value)} over {overlap.shuffles:,} shuffles"
     clear = overlap.overlap.interval and overlap.overlap.interval[0] > 0
     finding = (
         f"Adjacent sentences share {'more' if clear else 'no clearly more'} words than sentences in random order: "
@@ -62,9 +60,7 @@ def _(overlap: Overlap) -> list[Section]:
             caption="Point at a passage to see how it opens.",
         ),
     ]
-    return [
-        Section("Cohesion", findings=[finding], text=[_OVERLAP], figures=figures, tables=[overlap.weakest()])
-    ]
+    return [Section("Cohesion", findings=[finding], text=[_OVERLAP], figures=figures, tables=[overlap.weakest()])]
 
 
 def _interaction_section(cohesion: Cohesion) -> Section:
@@ -72,21 +68,18 @@ def _interaction_section(cohesion: Cohesion) -> Section:
     if c.missing or calibration is None:
         finding = f"The implied interaction is missing: {c.missing}."
     else:
+        setting = f"cutoff {calibration.cutoff} and unit {calibration.unit}"
         shuffled = "" if c.shuffled is None else f"; shuffled text gives {c.shuffled:.2f}"
-        finding = f"The implied interaction is {c:.2f} at cutoff {calibration.cutoff} and unit {calibration.unit}{shuffled}."
+        finding = f"The implied interaction is {c:.2f} at {setting}{shuffled}."
     figures = []
     if rows := cohesion.sensitivity.to_dicts():
         settings = [f"{row['varied']} {row[row['varied']]}" for row in rows]
         columns = {"text": "interaction", "shuffled": "shuffled"}
         series = [Series(label, cohesion.sensitivity[column], settings) for label, column in columns.items()]
         axes = Axis("interaction", zero=True), Axis(None, categories=True)
-        figures.append(
-            Figure("sensitivity", "Interaction under other settings", *axes, series, caption=_NO_POINT)
-        )
+        figures.append(Figure("sensitivity", "Interaction under other settings", *axes, series, caption=_NO_POINT))
     tables = [cohesion.summary()[0], *([cohesion.sensitivity] if rows else [])]
-    return Section(
-        "Controlled growth", findings=[finding], text=[_INTERACTION], figures=figures, tables=tables
-    )
+    return Section("Controlled growth", findings=[finding], text=[_INTERACTION], figures=figures, tables=tables)
 
 
 @sections.register
@@ -115,13 +108,9 @@ def _interval_plot(
     if mark:
         series.append(Series(mark[0], [mark[1]] * len(values), list(values), "dashed"))
     else:
-        series.append(
-            Series("shuffled", [getattr(value, "shuffled", None) for value in values.values()], list(values))
-        )
+        series.append(Series("shuffled", [getattr(value, "shuffled", None) for value in values.values()], list(values)))
     axes = Axis(spelled(figure)), Axis(None, categories=True)
-    return Figure(
-        figure, f"{spelled(figure).capitalize()} of each document", *axes, series, caption=caption, width=340
-    )
+    return Figure(figure, f"{spelled(figure).capitalize()} of each document", *axes, series, caption=caption, width=340)
 
 
 @sections.register
@@ -156,9 +145,7 @@ def _(study: CohesionComparison) -> list[Section]:
         "Controlled growth",
         text=[_INTERACTION],
         figures=[
-            _interval_plot(
-                study, "rank_exponent", "Whole documents, with 95% intervals.", mark=("Zipf's law", 1)
-            ),
+            _interval_plot(study, "rank_exponent", "Whole documents, with 95% intervals.", mark=("Zipf's law", 1)),
             _interval_plot(study, "interaction", _NO_POINT),
         ],
         tables=list(tables.values()),

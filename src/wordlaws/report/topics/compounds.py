@@ -52,9 +52,7 @@ def _likelihood_figure(degrees: Histogram, rivals: Rivals, tail: PowerLawFit | N
     values = degrees.values
     series = [Series("characters", values, degrees.at_least() / degrees.total())]
     for name in dict.fromkeys([rivals.best.name, "power_law"]):
-        series.append(
-            Series(f"{spelled(name)} from 1", values, rivals[name].distribution.sf(values - 1), "line")
-        )
+        series.append(Series(f"{spelled(name)} from 1", values, rivals[name].distribution.sf(values - 1), "line"))
     if tail and tail.xmin > 1:
         within = tail.tail().values
         shares = tail.distribution.sf(within - 1) * tail.n_tail / tail.n
@@ -63,9 +61,7 @@ def _likelihood_figure(degrees: Histogram, rivals: Rivals, tail: PowerLawFit | N
     floor = 0.3 / degrees.total()
     series = [replace(each, y=np.where(each.y > floor, each.y, np.nan)) for each in series]
     axes = Axis("total degree k", log=True), Axis("share with degree ≥ k", log=True)
-    caption = (
-        "Maximum-likelihood fits: the best by BIC on all degrees, and the power law on all and on the tail."
-    )
+    caption = "Maximum-likelihood fits: the best by BIC on all degrees, and the power law on all and on the tail."
     return Figure("degree_fits", "Fits to the total degree", *axes, series, caption=caption)
 
 
@@ -84,9 +80,7 @@ def _out_ratio_figures(study: CompoundStudy) -> Iterator[Figure]:
         series = [Series("observed", curves["ratio"], curves["observed"])]
         for law in LAWS:
             label = f"{_LAW_NAMES.get(law, law)}, KS {study.out_ratio_ks[law].value:.3f}"
-            series.append(
-                Series(label, curves["ratio"], curves[law], "line" if law == "parabolic" else "dashed")
-            )
+            series.append(Series(label, curves["ratio"], curves[law], "line" if law == "parabolic" else "dashed"))
         share, caption = Axis("share up to r", limits=(0, 1)), "A smaller KS distance is a closer fit."
         yield Figure("out_ratio_laws", "Out-ratios against four laws", ratio, share, series, caption=caption)
 
@@ -145,9 +139,7 @@ def _model_section(study: CompoundStudy) -> Iterator[Section]:
         tables = [model_table(study.dictionary.name, study, fitness), fitness.correlation_table()]
         yield Section(
             "Model",
-            findings=[
-                f"From character frequencies, the model gives {pairs}; the dictionary's are in brackets."
-            ],
+            findings=[f"From character frequencies, the model gives {pairs}; the dictionary's are in brackets."],
             text=[MECHANISM, f"Importance comes from {study.settings['frequencies']}."],
             figures=list(fitness_figures(fitness)),
             tables=[*tables, fitness.spread_table()],
@@ -170,9 +162,7 @@ def _sections(study: CompoundStudy) -> list[Section]:
         Section(
             "Network",
             findings=list(_size_findings(study)),
-            text=[
-                f"Missing: {name.replace('_', ' ')}: {reason}." for name, reason in study.reasons().items()
-            ],
+            text=[f"Missing: {name.replace('_', ' ')}: {reason}." for name, reason in study.reasons().items()],
             figures=[_neighbourhood_figure(around)] if around else [],
             tables=[tables["entries"], tables["small_world"], *(around.summary() if around else [])],
         ),

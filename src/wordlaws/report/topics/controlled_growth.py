@@ -9,18 +9,13 @@ from wordlaws.studies.controlled_growth import ControlledGrowthSweep
 
 @sections.register
 def _(sweep: ControlledGrowthSweep) -> list[Section]:
-    findings = [
-        f"Without interaction, the closed form gives a survival exponent of {sweep.model_exponent:.3f}."
-    ]
+    findings = [f"Without interaction, the closed form gives a survival exponent of {sweep.model_exponent:.3f}."]
     findings += [
         f"With c = {run.interaction:g}, the simulated exponent is {with_interval(run.survival_exponent)}."
         for run in sweep.runs
         if not run.survival_exponent.missing
     ]
-    series = [
-        Series(f"c = {run.interaction:g}", run.survival["size"], run.survival["at_least"])
-        for run in sweep.runs
-    ]
+    series = [Series(f"c = {run.interaction:g}", run.survival["size"], run.survival["at_least"]) for run in sweep.runs]
     sizes = sweep.runs[0].survival["size"][[0, -1]]
     series.append(Series("closed form, c = 0", sizes, (sizes / sizes[0]) ** -sweep.model_exponent, "dashed"))
     figure = Figure(

@@ -41,9 +41,7 @@ def rivals_sentence(study: DistributionStudy) -> str:
         if rival.ratio is not None and rival.p_value is not None:
             decided = rival.p_value < REJECTION_LEVEL
             outcome = (
-                ("significantly worse" if rival.ratio > 0 else "significantly better")
-                if decided
-                else "no different"
+                ("significantly worse" if rival.ratio > 0 else "significantly better") if decided else "no different"
             )
             groups[outcome].append(spelled(rival.name))
     listed = "; ".join(f"{outcome}: {', '.join(names)}" for outcome, names in groups.items() if names)
@@ -65,9 +63,7 @@ def fitted_line(label: str, curve: Table, column: str, *, floor: float, dashed: 
 def survival_figure(curve: Table, names: Sequence[str], quantity: str, things: str) -> Figure:
     """The share at or above each value, with the fits that `names` lists."""
     fits = [
-        fitted_line(
-            spelled(name), curve, f"{name}_at_least", floor=curve["at_least"][-1], dashed=name != "power_law"
-        )
+        fitted_line(spelled(name), curve, f"{name}_at_least", floor=curve["at_least"][-1], dashed=name != "power_law")
         for name in names
     ]
     return Figure(
@@ -82,9 +78,7 @@ def survival_figure(curve: Table, names: Sequence[str], quantity: str, things: s
 
 def cdf_figure(curves: dict[str, Table]) -> Figure:
     """Observed against fitted cumulative probability, for each labelled power-law fit."""
-    points = [
-        Series(label, curve["power_law_tail_cdf"], curve["tail_cdf"]) for label, curve in curves.items()
-    ]
+    points = [Series(label, curve["power_law_tail_cdf"], curve["tail_cdf"]) for label, curve in curves.items()]
     lowest = min(float(np.nanmin(series.y)) for series in points)
     return Figure(
         "cdf",
@@ -109,9 +103,7 @@ def _(study: DistributionStudy) -> list[Section]:
         findings.append(f"{study.zeros_dropped:,} zeros were left out.")
     names = [candidate.name for candidate in shown_candidates(study)]
     figures = [survival_figure(study.curve, names, "value", "values"), cdf_figure({"power law": study.curve})]
-    return [
-        Section("Distribution", findings=findings, text=[ASSUMPTION], figures=figures, tables=study.summary())
-    ]
+    return [Section("Distribution", findings=findings, text=[ASSUMPTION], figures=figures, tables=study.summary())]
 
 
 @sections.register

@@ -1,6 +1,6 @@
 """Word frequencies: the cloud, the distribution and the ranks."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 
 import numpy as np
 
@@ -22,16 +22,12 @@ _EXPONENTS = (
     "exponent is alpha − 1; the rank exponent is its inverse; and zeta_rho is alpha − 1 with the fit started "
     "at 1. Zipf's law has alpha = 2, and 1 for the others."
 )
-_DEPENDENCE = (
-    "The frequencies of a text's words are not quite independent, so read these p-values as a guide."
-)
+_DEPENDENCE = "The frequencies of a text's words are not quite independent, so read these p-values as a guide."
 
 
-def by_rank(label: str, ranked: Sequence[int], *, words: Sequence[str] | None = None) -> Series:
+def by_rank(label: str, ranked: Sized, *, words: Sequence[str] | None = None) -> Series:
     """Frequencies in falling order, as points that name their words or else as a line."""
-    return Series(
-        label, np.arange(1, len(ranked) + 1), ranked, "line" if words is None else "point", names=words
-    )
+    return Series(label, np.arange(1, len(ranked) + 1), ranked, "line" if words is None else "point", names=words)
 
 
 def rank_figure(name: str, title: str, series: Sequence[Series], caption: str) -> Figure:
@@ -39,9 +35,7 @@ def rank_figure(name: str, title: str, series: Sequence[Series], caption: str) -
 
 
 def shares_figure(name: str, title: str, series: Sequence[Series], caption: str) -> Figure:
-    return Figure(
-        name, title, Axis("frequency", log=True), Axis("share of types", log=True), series, caption=caption
-    )
+    return Figure(name, title, Axis("frequency", log=True), Axis("share of types", log=True), series, caption=caption)
 
 
 def zeta_series(label: str, fit_label: str, whole: DistributionStudy) -> list[Series]:
@@ -53,9 +47,7 @@ def zeta_series(label: str, fit_label: str, whole: DistributionStudy) -> list[Se
 
 def _labelled_ranks(words: Sequence[str], counts: Sequence[int], fits: Sequence[Series]) -> Figure:
     ranks = log_spaced(1, len(words), 13)[:-1]
-    labels = Series(
-        "", ranks, np.asarray(counts)[ranks - 1], "text", names=[words[rank - 1][:20] for rank in ranks]
-    )
+    labels = Series("", ranks, np.asarray(counts)[ranks - 1], "text", names=[words[rank - 1][:20] for rank in ranks])
     series = [by_rank("words", counts, words=words), *fits, labels]
     return rank_figure("ranks", "Frequency against rank", series, "Point at a dot to see its word.")
 
@@ -63,9 +55,7 @@ def _labelled_ranks(words: Sequence[str], counts: Sequence[int], fits: Sequence[
 def _distribution_section(study: FrequencyStudy) -> Section:
     findings, figures, tables, curves = [], [], study.summary(), {}
     if tail := study.tail:
-        subject = (
-            f"the frequencies of the {tail.n_tail:,} words used {format_number(tail.xmin)} times or more"
-        )
+        subject = f"the frequencies of the {tail.n_tail:,} words used {format_number(tail.xmin)} times or more"
         findings += [
             f"{distribution.verdict_sentence(tail, subject)} The fitted alpha is {with_interval(study.alpha)}, "
             f"which makes the rank exponent {with_interval(study.rank_exponent)}; Zipf's law has 1.",
@@ -100,9 +90,7 @@ def _rank_section(study: FrequencyStudy) -> Section:
     figure = _labelled_ranks(study.ranks["word"], study.ranks["count"], fits)
     tables = [Table("The commonest words", study.ranks.head(10).columns)]
     if study.rank_laws is None:
-        return Section(
-            "Ranks", text=[f"Not fitted: {study.missing['rank_laws']}."], figures=[figure], tables=tables
-        )
+        return Section("Ranks", text=[f"Not fitted: {study.missing['rank_laws']}."], figures=[figure], tables=tables)
     best = study.rank_laws.best
     text = (
         f"Of the rank laws, fitted by maximum likelihood, BIC prefers the {spelled(best.name)} "

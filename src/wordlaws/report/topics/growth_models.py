@@ -28,9 +28,7 @@ def _findings(comparison: GrowthComparison) -> Iterator[str]:
 
 
 def _figures(comparison: GrowthComparison) -> Iterator[Figure]:
-    caption = (
-        f"A model's line is its mean over {comparison.samples:,} sample{'s' * (comparison.samples > 1)}."
-    )
+    caption = f"A model's line is its mean over {comparison.samples:,} sample{'s' * (comparison.samples > 1)}."
     for name in _OVERLAID:
         figure = curve_figure("models", name, comparison.curves[name], caption)
         yield replace(figure, title=f"Growth models: {figure.title.lower()}")

@@ -42,9 +42,7 @@ def _sentence(*parts: str) -> str:
 def _findings(study: LongRangeStudy) -> Iterator[str]:
     if not study.taylor.missing:
         claims = "word counts swing from passage to passage", "word counts swing no more than by chance"
-        yield _sentence(
-            _verdict(study.taylor, 1, *claims), "Taylor's exponent is ", _against_shuffles(study.taylor)
-        )
+        yield _sentence(_verdict(study.taylor, 1, *claims), "Taylor's exponent is ", _against_shuffles(study.taylor))
     if not study.burstiness.missing:
         claims = "frequent words come in bursts", "frequent words are no burstier than by chance"
         yield _sentence(
@@ -93,9 +91,7 @@ def _burstiness(study: LongRangeStudy) -> Iterator[Figure]:
     if law := study.laws.burstiness:
         words = study.bursty_words
         series = [Series("text", words["count"], words["shape"], names=words["word"])]
-        series += [Series(label, each.uses, each.shapes) for label, each in _versions(study, "burstiness")][
-            1:
-        ]
+        series += [Series(label, each.uses, each.shapes) for label, each in _versions(study, "burstiness")][1:]
         yield Figure(
             "burstiness",
             "Burstiness",
@@ -114,10 +110,7 @@ def _rare_words(study: LongRangeStudy) -> Iterator[Figure]:
             "Autocorrelation of rare words",
             Axis("lag, in gaps", log=True),
             Axis("autocorrelation", zero=True),
-            [
-                Series(label, law.lags, law.correlations, "line")
-                for label, law in _versions(study, "rare_words")
-            ],
+            [Series(label, law.lags, law.correlations, "line") for label, law in _versions(study, "rare_words")],
             caption="The series is that of the gaps between the rarest words, a sixteenth of the text.",
         )
 

@@ -27,9 +27,7 @@ _AXES = {
 def curve_figure(prefix: str, name: str, curve: Table, caption: str, fits: Sequence[Series] = ()) -> Figure:
     """One of a study's `curves`: the text as points, and every other column as a line."""
     x, *labels = curve.columns
-    series = [
-        Series(label, curve[x], curve[label], "point" if label == "text" else "line") for label in labels
-    ]
+    series = [Series(label, curve[x], curve[label], "point" if label == "text" else "line") for label in labels]
     return Figure(f"{prefix}_{name}", curve.title, *_AXES[name], [*series, *fits], caption=caption)
 
 

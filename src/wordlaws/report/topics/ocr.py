@@ -65,8 +65,6 @@ def _(study: OcrStudy) -> list[Section]:
         )
     ]
     for engine, reading in study.engines.items():
-        opening = [
-            " ".join(paragraph.split()) for paragraph in reading.text.split("\n\n")[:_PARAGRAPHS_SHOWN]
-        ]
+        opening = [" ".join(paragraph.split()) for paragraph in reading.text.split("\n\n")[:_PARAGRAPHS_SHOWN]]
         parts.append(Section(f"The opening, as the {_NAMES[engine]} engine read it", text=opening))
     return parts

@@ -68,20 +68,14 @@ def _findings(comparison: ModelComparison) -> list[str]:
     if ranked:
         rest = "".join(f" Next is {score.name}, with {score.error:.1%}." for score in ranked[1:2])
         best = ranked[0]
-        findings.append(
-            f"{best.name} comes closest to the text, with a mean error of {best.error:.1%}.{rest}"
-        )
+        findings.append(f"{best.name} comes closest to the text, with a mean error of {best.error:.1%}.{rest}")
         if missed := _bands(best.deviations, STATISTICS)[2]:
             findings.append(f"{best.name} still misses {_series_of(missed)}.")
-    guarded = sorted(
-        (each for each in ranked if not each.unfitted_error.missing), key=lambda each: each.unfitted_error
-    )
+    guarded = sorted((each for each in ranked if not each.unfitted_error.missing), key=lambda each: each.unfitted_error)
     if guarded:
         leaders = ", then ".join(f"{score.name} ({score.unfitted_error:.1%})" for score in guarded[:2])
         findings.append(f"On the statistics that no model is fitted to, the closest is {leaders}.")
-    return findings + [
-        f"{name} could not be fitted: {reason}." for name, reason in comparison.missing.items()
-    ]
+    return findings + [f"{name} could not be fitted: {reason}." for name, reason in comparison.missing.items()]
 
 
 def _error_figure(name: str, title: str, errors: Mapping[str, float]) -> Figure:
@@ -113,13 +107,9 @@ def _(comparison: ModelComparison) -> list[Section]:
     ranking = Section(
         "Ranking",
         findings=_findings(comparison),
-        text=[
-            f"Each model is scored on {comparison.settings['samples']} fresh samples of the text's length."
-        ],
+        text=[f"Each model is scored on {comparison.settings['samples']} fresh samples of the text's length."],
         figures=[
-            _error_figure(
-                "errors", "Fitted statistics", {name: score.error for name, score in ranked.items()}
-            ),
+            _error_figure("errors", "Fitted statistics", {name: score.error for name, score in ranked.items()}),
             _error_figure("unfitted_errors", "Unfitted statistics", unfitted),
         ],
         tables=[comparison.ranking()],
@@ -130,9 +120,7 @@ def _(comparison: ModelComparison) -> list[Section]:
         Section(
             group,
             text=[note],
-            figures=[
-                _statistic_figure(comparison, name) for name in names if not comparison.text[name].missing
-            ],
+            figures=[_statistic_figure(comparison, name) for name in names if not comparison.text[name].missing],
             tables=[comparison.card(group, scores)],
         )
         for (group, names), note in zip(GROUPS.items(), _GROUP_NOTES, strict=True)

@@ -23,7 +23,8 @@ _ALPHA_OF_RANK_FIGURE = 0.15
 
 @sections.register
 def _(comparison: SimonComparison) -> list[Section]:
-    near, far = [], []
+    near: list[str] = []
+    far: list[str] = []
     for name, observed in comparison.text.items():
         modelled = comparison.model[name]
         # The number of types is what α was fitted to.
@@ -32,9 +33,7 @@ def _(comparison: SimonComparison) -> list[Section]:
             (near if abs(modelled - observed) <= _CLOSE * abs(observed) else far).append(pair)
     outcomes = {f"comes within {_CLOSE:.0%} of the text's": near, "misses the text's": far}
     clauses = [f"{outcome} {', '.join(pairs)}" for outcome, pairs in outcomes.items() if pairs]
-    finding = (
-        f"Simon's model with the same rate of new words, α = {comparison.alpha:.3f}, {'; it '.join(clauses)}."
-    )
+    finding = f"Simon's model with the same rate of new words, α = {comparison.alpha:.3f}, {'; it '.join(clauses)}."
     ranks = [by_rank("text", comparison.text_ranked), by_rank("Simon model", comparison.ranked)]
     growth = [
         Series(label, comparison.growth["words"], comparison.growth[column], "line")
@@ -45,9 +44,7 @@ def _(comparison: SimonComparison) -> list[Section]:
         growth_figure("simon_growth", "Text and Simon model: growth", growth, "The model never slows down."),
     ]
     text = f"{_RULE} The table has the mean and the central 95% of {comparison.samples} samples."
-    return [
-        Section("Simon model", findings=[finding], text=[text], figures=figures, tables=comparison.summary())
-    ]
+    return [Section("Simon model", findings=[finding], text=[text], figures=figures, tables=comparison.summary())]
 
 
 def _distribution_figures(runs: Sequence[SimonRun]) -> list[Figure]:
@@ -56,14 +53,10 @@ def _distribution_figures(runs: Sequence[SimonRun]) -> list[Figure]:
         return []
     caption = f"One sample for each α, from {runs[0].start} starting words."
     fits = [zeta_series(label, label, example) for label, example in examples.items()]
-    tails = [
-        Series(label, each.curve["value"], each.curve["at_least"], "line") for label, each in examples.items()
-    ]
+    tails = [Series(label, each.curve["value"], each.curve["at_least"], "line") for label, each in examples.items()]
     return [
         shares_figure("frequencies", "Word frequencies", [points for points, _ in fits], caption),
-        shares_figure(
-            "zeta_fits", "Word frequencies with zeta fits", [each for fit in fits for each in fit], caption
-        ),
+        shares_figure("zeta_fits", "Word frequencies with zeta fits", [each for fit in fits for each in fit], caption),
         cdf_figure({label: example.curve for label, example in examples.items()}),
         Figure(
             "tails",
@@ -85,9 +78,7 @@ def _start_figure(runs: Sequence[SimonRun]) -> Figure:
             ends = np.array([1, len(run.ranked)])
             series.append(Series(ranked.label, ends, math.exp(line.intercept) * ends**line.slope, "dashed"))
     fitted = "; ".join(
-        f"{math.exp(run.line.intercept):,.0f} × rank^{run.line.slope:.2f} from {run.start}"
-        for run in runs
-        if run.line
+        f"{math.exp(run.line.intercept):,.0f} × rank^{run.line.slope:.2f} from {run.start}" for run in runs if run.line
     )
     title = f"Frequency against rank, α = {runs[0].alpha:g}"
     return rank_figure("ranks", title, series, f"Least-squares lines: {fitted or 'none'}.")

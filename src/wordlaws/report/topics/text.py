@@ -20,10 +20,8 @@ def _size(analysis: TextAnalysis) -> str:
 
 @sections.register
 def _(analysis: TextAnalysis) -> list[Section]:
-    findings = [" ".join([f"The text has {_size(analysis)}.", *analysis.origin.notes])]
-    findings += [
-        f"{spelled(name).capitalize()} is missing: {reason}." for name, reason in analysis.missing.items()
-    ]
+    findings = [" ".join([f"The text has {_size(analysis)}.", *analysis.origin.notes, *analysis.notes])]
+    findings += [f"{spelled(name).capitalize()} is missing: {reason}." for name, reason in analysis.missing.items()]
     parts = [section for part in analysis.parts().values() for section in sections(part)]
     first = parts[0] if parts else Section("Text")
     return [replace(first, findings=[*findings, *first.findings]), *parts[1:]]
@@ -38,9 +36,7 @@ def _finding(name: str, analysis: TextAnalysis) -> str:
     sentences = [f"{name} has {_size(analysis)}."]
     if (frequency := analysis.frequency) and frequency.tail:
         verdict = frequency.verdict or "not tested"
-        sentences.append(
-            f"A power law is {verdict}; the rank exponent is {with_interval(frequency.rank_exponent)}."
-        )
+        sentences.append(f"A power law is {verdict}; the rank exponent is {with_interval(frequency.rank_exponent)}.")
     return " ".join(sentences)
 
 
@@ -49,16 +45,12 @@ def _overlays(texts: dict[str, TextAnalysis]) -> list[Figure]:
     curves = {name: each.growth.curve for name, each in texts.items() if each.growth}
     growth = [Series(name, curve["words"], curve["types"], "line") for name, curve in curves.items()]
     figures = [
-        rank_figure(
-            "all_ranks", "Frequency against rank", ranks, "Longer texts lie higher; compare the slopes."
-        ),
+        rank_figure("all_ranks", "Frequency against rank", ranks, "Longer texts lie higher; compare the slopes."),
         growth_figure("all_growth", "Vocabulary growth", growth, "Compare the texts at equal length."),
     ]
     headlines = {name: each.headline() for name, each in texts.items()}
     for figure in _COMPARED:
-        values = {
-            name: row[figure] for name, row in headlines.items() if isinstance(row.get(figure), Estimate)
-        }
+        values = {name: row[figure] for name, row in headlines.items() if isinstance(row.get(figure), Estimate)}
         axes = Axis(spelled(figure)), Axis(None, categories=True)
         series = [intervals("text", values)] if values else []
         figures.append(Figure(f"all_{figure}", spelled(figure).capitalize(), *axes, series))

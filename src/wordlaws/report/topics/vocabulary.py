@@ -15,9 +15,7 @@ def growth_figure(name: str, title: str, series: Sequence[Series], caption: str)
 
 
 def _and_shuffled(estimate: Estimate) -> str:
-    shuffled = (
-        "" if estimate.shuffled is None else f" ({format_number(estimate.shuffled, 3)} in random order)"
-    )
+    shuffled = "" if estimate.shuffled is None else f" ({format_number(estimate.shuffled, 3)} in random order)"
     return format_number(estimate, 3) + shuffled
 
 

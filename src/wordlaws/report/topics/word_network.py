@@ -21,9 +21,7 @@ _PART_MARKS: tuple[tuple[str, Mark], ...] = (("share", "point"), ("shuffled", "d
 
 
 def _beside(figure: Estimate, form: str = ".3f") -> str:
-    return f"{figure.value:{form}}" + (
-        "" if figure.shuffled is None else f" ({figure.shuffled:{form}} shuffled)"
-    )
+    return f"{figure.value:{form}}" + ("" if figure.shuffled is None else f" ({figure.shuffled:{form}} shuffled)")
 
 
 def _known(sentence: str, *figures: Estimate) -> str:
@@ -37,9 +35,7 @@ def _structure_findings(study: WordNetworkStudy) -> list[str]:
         f" The {study.hub_share:.1%} of vertices used over {HUBS_ABOVE} times hold "
         f"{study.hub_edge_share:.0%} of the ends of edges."
     )
-    steps = (
-        with_interval(study.path_length) if study.path_length.interval else _beside(study.path_length, ".2f")
-    )
+    steps = with_interval(study.path_length) if study.path_length.interval else _beside(study.path_length, ".2f")
     paths = _known(f" Two words lie {steps} links apart on average.", study.path_length)
     order = (
         f"Clustering among the words that follow a word is {_beside(study.clustering)}, and the reciprocity "
@@ -58,9 +54,7 @@ def _bend(crossover: Estimate, below: Estimate, above: Estimate) -> str:
     return f" The log-log slope turns from {below:z.2f} to {above:z.2f} at k = {_beside(crossover, ',.0f')}."
 
 
-def _curves(
-    curves: Mapping[str, Table], captions: Mapping[str, str], **fits: Sequence[Series]
-) -> Iterator[Figure]:
+def _curves(curves: Mapping[str, Table], captions: Mapping[str, str], **fits: Sequence[Series]) -> Iterator[Figure]:
     for name, caption in captions.items():
         if name in curves:
             yield curve_figure("network", name, curves[name], caption, fits.get(name, ()))
@@ -69,9 +63,7 @@ def _curves(
 def _structure_figures(study: WordNetworkStudy) -> Iterator[Figure]:
     kept = "Shuffling leaves it as it is."
     slope = _known(f"The least-squares slope is {-study.zipf_slope:z.2f}. ", study.zipf_slope)
-    alpha = _known(
-        f"From k = {DEGREES_FROM} up, alpha is {study.degree_exponent:.2f}. ", study.degree_exponent
-    )
+    alpha = _known(f"From k = {DEGREES_FROM} up, alpha is {study.degree_exponent:.2f}. ", study.degree_exponent)
     captions = {
         "zipf": f"Words and marks. {slope}{kept}",
         "degree_distribution": f"A vertex's degree k is its frequency. {alpha}{kept}",
@@ -94,9 +86,7 @@ def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
     captions = {
         "repeated_bigrams": "A step goes from one token to the next.",
         "new_bigrams": "The remaining steps bring new words.",
-        "length": _known(
-            f"On linear axes, N(t) grows as t^{study.growth_exponent:.2f}.", study.growth_exponent
-        ),
+        "length": _known(f"On linear axes, N(t) grows as t^{study.growth_exponent:.2f}.", study.growth_exponent),
         "pace": _known(f"The fit is {pace}.", study.m_slope),
         "repetition": _known(f"The fit is {repetition}.", study.p_scale),
         "bigram_counts": _known(
@@ -114,14 +104,10 @@ def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
         names = [f"{first} {second}" for first, second in zip(top["first"], top["second"], strict=True)]
         series = [Series("text", top["count"], names, "bar"), Series("shuffled", top["shuffled"], names)]
         axes = Axis("count", zero=True), Axis(None, categories=True)
-        yield Figure(
-            "top_bigrams", top.title, *axes, series, caption="A point is the mean count in any order."
-        )
+        yield Figure("top_bigrams", top.title, *axes, series, caption="A point is the mean count in any order.")
     if study.part_counts:
         series = [
-            Series(
-                f"“{word}”", counts["count"], np.where(counts[column] > _FAINTEST, counts[column], 0), mark
-            )
+            Series(f"“{word}”", counts["count"], np.where(counts[column] > _FAINTEST, counts[column], 0), mark)
             for word, counts in study.part_counts.items()
             for column, mark in _PART_MARKS
         ]

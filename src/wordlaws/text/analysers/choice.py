@@ -55,17 +55,13 @@ class Choice:
             if self._asked_for is KIWI or (is_korean and self._language is None):
                 self.used.append(KIWI)
             self.passed_over_korean |= is_korean and KIWI not in self.used
-        segmenters = [
-            each for each in (self._for_han(), *ICU) if self._is_needed(each, characters, letters, total)
-        ]
+        segmenters = [each for each in (self._for_han(), *ICU) if self._is_needed(each, characters, letters, total)]
         self.used += [each for each in segmenters if each not in self.used]
         return segmenters, KIWI in self.used
 
     def _han_is_hanja(self) -> bool:
         """Whether there is enough Hangul for the Han letters to be Korean words, which are spaced."""
-        return (
-            self._letters["Han"] + self._letters["Kana"] <= _MOST_HANJA_PER_HANGUL * self._letters["Hangul"]
-        )
+        return self._letters["Han"] + self._letters["Kana"] <= _MOST_HANJA_PER_HANGUL * self._letters["Hangul"]
 
     def _for_han(self) -> Segmenter:
         if self._asked_for is JIEBA:

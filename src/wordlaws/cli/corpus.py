@@ -1,0 +1,100 @@
+"""`wordlaws corpus`."""
+
+from fnmatch import fnmatch
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+import wordlaws as wl
+from wordlaws.cli.output import Output
+from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, Reading, Running
+from wordlaws.cli.terminal import say
+from wordlaws.errors import InputError
+
+SOME_FAILED = 3
+
+
+def _refuse_writing_among(paths: list[str], targets: list[Path], folder: Path) -> None:
+    """A file written among the documents could replace one, and would be one on the next run."""
+    for target in targets:
+        place = target.resolve()
+        for path in (Path(each).resolve() for each in paths):
+            is_ours = place.is_relative_to(folder.resolve()) and not path.is_relative_to(folder.resolve())
+            if not is_ours and (place.is_relative_to(path) or fnmatch(str(place), str(path))):
+                raise InputError(f"{target}: lies among the documents; write it elsewhere")
+
+
+def corpus(
+    paths: Annotated[list[str], Parameter(metavar="PATH")],
+    /,
+    *,
+    output: Annotated[Path, Parameter(alias="-o", metavar="DIR")],
+    measures: str = "quick",
+    metadata: Path | None = None,
+    group_by: str | None = None,
+    length: int | Literal["equal", "whole"] = "equal",
+    text_column: str | None = None,
+    replicates: int = 2500,
+    timeout: float = 3600,
+    export: Annotated[tuple[Path, ...], Parameter(consume_multiple=False, show_default=False)] = (),
+    figures: Path | None = None,
+    json: bool = False,
+    reading: Reading = DEFAULT_READING,
+    running: Running = DEFAULT_RUNNING,
+) -> int:
+    """The same command resumes an interrupted run. The exit status is 3 if some documents failed.
+
+    Parameters
+    ----------
+    paths
+        Folders, globs, documents, or JSONL, CSV and Parquet tables of them; paths or fsspec addresses.
+    output
+        The folder for documents.parquet, the report and the rest.
+    measures
+        Separated by commas: frequency, growth, diversity, network (these four are quick), p_value,
+        path_length, overlap, interaction, long_range, or all.
+    metadata
+        A table with a row per document, whose columns join the result.
+    group_by
+        The column that gives the groups, or folder.
+    length
+        The opening words on which groups are compared: a number, equal (the shortest document's) or whole.
+    text_column
+        The column that holds the text; by default text, content or body.
+    replicates
+        Bootstrap replicates behind each p-value.
+    timeout
+        Seconds that one document may take.
+    export
+        Also write the table as .xlsx, .csv or .tsv. May be repeated.
+    figures
+        A folder for each figure as SVG, PDF and PNG, with its data as CSV.
+    json
+        Print JSON alone, in place of the tables.
+    """
+    from wordlaws.studies.corpus.folder import REPORT
+
+    inputs = (*paths, metadata, reading.stop_words)
+    _refuse_writing_among(paths, [*export, *filter(None, [figures])], output)
+    deliver = Output(output=(output / REPORT, *export), figures=figures, json=json).prepare(*inputs)
+    study = wl.corpus(
+        paths,
+        output,
+        measures=measures.replace(",", " ").split(),
+        metadata=metadata,
+        group_by=group_by,
+        length=length,
+        text_column=text_column,
+        exclude=[*export, *filter(None, [reading.stop_words])],
+        replicates=replicates,
+        timeout=timeout,
+        **running.keywords(),
+        **reading.keywords(),
+    )
+    for note in study.notes:
+        say(note)
+    deliver(study)
+    if study.failed:
+        say(f"wordlaws: {study.failed:,} of {study.documents:,} documents failed; their rows give the errors")
+    return SOME_FAILED if study.failed else 0

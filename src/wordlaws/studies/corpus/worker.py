@@ -1,0 +1,106 @@
+"""Measuring batches of documents, on this machine or on a cluster's worker alike."""
+
+import threading
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from wordlaws.errors import WordlawsError
+from wordlaws.isolation import CallLost, Isolation
+from wordlaws.readers import read
+from wordlaws.readers.collection import Stored, without_secrets
+from wordlaws.studies.corpus.measures import Subject, measure
+from wordlaws.studies.groups import opening
+from wordlaws.text import Text
+
+DESCRIPTIONS = ("format", "encoding", "language", "analyser", "ocr_confidence")
+COUNT = np.dtype("<u4")
+_WARM_UP_WORDS = 6000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Recipe:
+    """All that decides a document's row. With a `length`, only that many opening words are measured."""
+
+    measures: tuple[str, ...]
+    replicates: int
+    seed: int
+    reading: dict[str, Any]
+    length: int | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A document's row and its frequency table (words joined by NUL, then counts), or its error."""
+
+    row: dict[str, Any] = field(default_factory=dict)
+    words: bytes = b""
+    counts: bytes = b""
+    error: str | None = None
+
+
+def _measured(recipe: Recipe, name: str, stored: Stored) -> Outcome:
+    reading = recipe.reading
+    if stored.is_record:
+        reading = reading | {"encoding": "utf-8", "format": reading["format"] or "text"}
+    with stored.open() as file:
+        text = read(file, name=name, workers=1, **reading)
+    if recipe.length is not None:
+        cut = opening(text, recipe.length)
+        return Outcome(measure(Subject(cut, recipe.replicates, recipe.seed), recipe.measures) if cut else {})
+    subject = Subject(text, recipe.replicates, recipe.seed)
+    row = measure(subject, recipe.measures) | {key: getattr(text.origin, key) for key in DESCRIPTIONS}
+    words = "\0".join(subject.words.vocabulary).encode()
+    return Outcome(
+        row | {"notes": " ".join(text.origin.notes) or None},
+        words,
+        subject.frequencies.astype(COUNT).tobytes(),
+    )
+
+
+def measure_document(recipe: Recipe, name: str, stored: Stored) -> Outcome:
+    """Whatever goes wrong with one document is its outcome."""
+    try:
+        return _measured(recipe, name, stored)
+    except WordlawsError as error:
+        return Outcome(error=str(error).removeprefix(f"{name}: "))
+    except Exception as error:
+        cause = getattr(error, "strerror", None) or without_secrets(str(error))
+        return Outcome(error=f"{type(error).__name__}: {cause}")
+
+
+def _warm_up(recipe: Recipe) -> None:
+    """Load or compile the kernels, which must not count against a document's time."""
+    ranks = np.random.default_rng(0).zipf(1.3, _WARM_UP_WORDS).tolist()
+    string = " ".join(f"w{rank}" if rank != 3 else "." for rank in ranks)
+    measure(Subject(Text.from_string(string), 1, 0), recipe.measures)
+    Text.from_string("a b")  # now that numba is loaded, this runs compiled
+
+
+_isolations: dict[str, Isolation] = {}
+_lock = threading.Lock()
+
+
+def _isolation(run: str, recipe: Recipe) -> Isolation:
+    with _lock:
+        return _isolations.setdefault(run, Isolation(partial(_warm_up, recipe)))
+
+
+def measure_batch(run: str, recipe: Recipe, seconds: float, batch: list[tuple[str, str, Stored]]) -> dict[str, Outcome]:
+    """The outcome of each (key, name, place), from the child processes of this run."""
+    outcomes = {}
+    for key, name, stored in batch:
+        try:
+            outcomes[key] = _isolation(run, recipe).call(
+                partial(measure_document, recipe, name, stored), seconds=seconds
+            )
+        except CallLost as error:
+            outcomes[key] = Outcome(error=str(error))
+    return outcomes
+
+
+def finish(run: str, recipe: Recipe) -> None:
+    """End the run's child processes here. Those on a cluster end by themselves once idle."""
+    _isolation(run, recipe).close()

@@ -1,0 +1,67 @@
+import os
+import xml.etree.ElementTree as ET
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import wordlaws as wl
+from wordlaws.report import Axis, Figure, Figures, Series, render
+from wordlaws.report.cloud import word_cloud
+
+HOSTILE = ["</script><b>", "a\x02b\0\ufffe", "=1+1", "constructor", "{{x}}", "a.b[0]'\""]
+
+
+@pytest.fixture(scope="module")
+def figures(book):
+    return wl.plot(wl.analyze(wl.read(book), replicates=50, shuffles=2))
+
+
+def test_every_figure_draws_and_has_data(figures):
+    assert {"word_cloud", "distribution", "cdf", "ranks", "growth", "simon_ranks", "overlap_decay"} <= set(figures)
+    for figure in figures.values():
+        assert figure.title in "".join(ET.fromstring(figure._repr_svg_()).itertext())
+        assert len(figure.table())
+
+
+def test_each_format(figures, tmp_path):
+    Figures([figures["ranks"]]).save_each(tmp_path)
+    assert (tmp_path / "ranks.pdf").read_bytes().startswith(b"%PDF")
+    assert Image.open(tmp_path / "ranks.png").width > 1200
+    assert ">the</text>" in (tmp_path / "ranks.svg").read_text(encoding="utf-8")
+    assert (tmp_path / "ranks.csv").read_text(encoding="utf-8").splitlines()[1].endswith(",the")
+
+
+def test_long_series_are_thinned_and_zeros_leave_log_axes():
+    ranks = np.arange(100_000)
+    figure = Figure("f", "F", Axis("x", log=True), Axis("y", log=True), [Series("s", ranks, 1e6 / (ranks + 1))])
+    drawn = [row["x"] for row in figure.spec()["layer"][0]["data"]["values"]]
+    assert 200 < len(drawn) <= 1001
+    assert (drawn[:3], drawn[-1], len(figure.table())) == ([1, 2, 3], 99_999, 100_000)
+
+
+def test_users_text_stays_text():
+    series = [Series(name, [1], [name], names=[name]) for name in HOSTILE]
+    svg = Figure("f", HOSTILE[1], Axis("x"), Axis(None, categories=True), series)._repr_svg_()
+    assert {"</script><b>", r"a\x02b\x00\ufffe", "constructor"} <= set(ET.fromstring(svg).itertext())
+
+
+def test_a_cloud_has_the_commonest_words_apart():
+    words = [f"word{number}" for number in range(300)]
+    table = word_cloud(words, [1000 // (rank + 1) for rank in range(300)]).table()
+    assert table["name"][:50] == words[:50]
+    x, y, size = (np.array(table[column]) for column in ("x", "y", "size"))
+    clashes = (abs(x - x[:, None]) < 1.3 * (size + size[:, None])) & (abs(y - y[:, None]) < (size + size[:, None]) / 2)
+    assert clashes.sum() == len(x)
+
+
+def test_cjk_is_drawn_or_the_font_is_named(tmp_path, monkeypatch):
+    cloud = word_cloud(["한국", "日本"], [3, 2])
+    with monkeypatch.context() as patch:
+        patch.setattr(render, "_glyph", lambda character: b"a box")
+        with pytest.raises(wl.WordlawsError, match="fonts-noto-cjk"):
+            cloud.save(tmp_path / "cloud.png")
+    if not os.environ.get("CI") and render._glyph("한") == render._glyph("국"):
+        pytest.skip("no Korean font is installed")
+    cloud.save(tmp_path / "cloud.png")
+    assert len({render._glyph(character) for character in "한국日本"}) == 4

@@ -1,0 +1,85 @@
+"""The manual's examples run, and its links and references are whole."""
+
+import re
+import runpy
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+import wordlaws as wl
+from wordlaws import cli
+
+ROOT = Path(__file__).parent.parent
+PAGES = {str(page.relative_to(ROOT)): page for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
+
+
+def blocks(page, language):
+    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", PAGES[page].read_text(encoding="utf-8"))
+
+
+@pytest.fixture
+def desk(prose, tmp_path, monkeypatch):
+    """A working folder with book.txt, and a library of fiction and science."""
+    monkeypatch.chdir(tmp_path)
+    Path("book.txt").write_text(prose, encoding="utf-8")
+    for number in range(6):
+        path = Path("library", "fiction" if number < 3 else "science", f"{number}.txt")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(prose[number * 30_000 :][:30_000], encoding="utf-8")
+
+
+@pytest.mark.parametrize("page", sorted(page for page in PAGES if blocks(page, "python")))
+def test_python_examples_run(desk, page, capsys):
+    Path("example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
+    runpy.run_path("example.py", run_name="example")
+    assert "wl." in Path("example.py").read_text(encoding="utf-8")
+
+
+def commands(page):
+    lines = "".join(blocks(page, "console")).replace("\\\n", "").splitlines()
+    return [
+        shlex.split(line.split(" | ")[0].split(" > ")[0], comments=True)[1:]
+        for line in lines
+        if line.startswith("wordlaws ")
+    ]
+
+
+@pytest.mark.parametrize("page", sorted(filter(commands, PAGES)))
+def test_commands_parse(page):
+    assert all(cli._app().parse_args(words, exit_on_error=False) for words in commands(page))
+
+
+def test_the_tutorials_commands_run(desk, run):
+    assert {run(*words)[0] for words in commands("docs/tutorial.md")} == {0}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "zipf_and_simon.py book.txt book.txt book.txt --samples 2",
+        "controlled_growth.py --reports library/science/3.txt --novels library/fiction/0.txt",
+    ],
+)
+def test_example_scripts_run(desk, capsys, monkeypatch, arguments):
+    monkeypatch.setattr(sys, "argv", arguments.split())
+    runpy.run_path(str(ROOT / "examples" / sys.argv[0]), run_name="__main__")
+    assert "measured" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("page", sorted(PAGES))
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http|#)([^)#]+)", PAGES[page].read_text(encoding="utf-8"))
+    assert [target for target in targets if not (PAGES[page].parent / target).exists()] == []
+
+
+def test_the_references_name_everything():
+    api, commands = (PAGES[f"docs/{name}.md"].read_text(encoding="utf-8") for name in ("api", "commands"))
+    assert [name for name in [*wl.__all__, *wl.models.__all__] if not re.search(rf"[`.]{name}\b", api)] == []
+    assert [name for name in [*cli._COMMANDS, *cli._SIMULATIONS] if not re.search(rf"[` ]{name}\b", commands)] == []
+
+
+def test_ci_runs_the_readmes_test_command():
+    command = next(line for block in blocks("README.md", "console") for line in block.splitlines() if "pytest" in line)
+    assert command in (ROOT / ".ci" / "run").read_text(encoding="utf-8")
