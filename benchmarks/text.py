@@ -15,9 +15,9 @@ def tokenizing() -> None:
 
     books = "\n".join(wl.extract(data_folder() / "books" / f"{name}.txt").text for name in BOOKS.split())
     string = books.replace("’", "'") * 2
-    lines = pl.Series("word", string.splitlines())
 
     def with_polars() -> pl.DataFrame:
+        lines = pl.Series("word", [string]).str.split("\n").explode()
         words = lines.str.to_lowercase().str.extract_all(NEAREST_RULE).explode().drop_nulls()
         return words.cast(pl.Categorical).value_counts()
 

@@ -72,8 +72,8 @@ def test_blocks_and_pieces_change_nothing(pieces, options):
 
 def test_a_large_vocabulary_is_interned_exactly():
     random = np.random.default_rng(0)
-    letters = np.array(list("abéж"))
-    words = ["".join(random.choice(letters, length)) for length in random.integers(1, 14, 60_000)]
+    letters = np.array(list("abéÿж"))
+    words = ["".join(random.choice(letters, length)) for length in random.integers(1, 22, 60_000)]
     assert wl.Text.from_string(" ".join(words * 2)).counts() == Counter(words * 2)
 
 

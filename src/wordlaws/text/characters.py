@@ -73,7 +73,8 @@ def from_code_points(codes: NDArray[np.uint32]) -> str:
 
 
 def _look_up(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
-    kinds = _kinds.take(codes)
+    kinds = np.empty(len(codes), np.uint8)
+    rule.look_up.for_input(small=rule.is_short(codes))(codes, _kinds, kinds)
     if kinds.max() < _UNSEEN:
         return kinds
     for code in np.flatnonzero(np.bincount(codes[kinds == _UNSEEN])).tolist():

@@ -1,4 +1,6 @@
-"""The word rule and the interning of tokens, as kernels over code points."""
+"""The word rule, as kernels over code points."""
+
+from collections.abc import Sized
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,133 +14,94 @@ HYPHEN, DIGIT_JOINER, SYMBOL = range(9, 12)
 # The bits of `Text.breaks`.
 SPACED_WORD, SENTENCE, PARAGRAPH, PAGE = 1, 2, 4, 8
 
-# Up to nine printable ASCII characters fit one 63-bit number, so such a key is the token itself.
-_KEY_BASE = np.uint64(127)
-_EXACT_LENGTH = 9
-_INEXACT = np.uint64(1 << 63)
-_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+_IN_WORD, _IN_MARK, _OPENS, _CLOSES = 1, 2, 1, 2
+
+_QUICKER_UNCOMPILED = 40_000
+
+
+def is_short(items: Sized) -> bool:
+    """Whether uncompiled kernels finish these characters or tokens before numba would have loaded."""
+    return len(items) < _QUICKER_UNCOMPILED
 
 
 @kernel
-def find_tokens(
+def look_up(codes: NDArray[np.uint32], table: NDArray[np.uint8], found: NDArray[np.uint8]) -> None:
+    """`table.take(codes)`, without widening the codes first."""
+    for position in range(len(codes)):
+        found[position] = table[codes[position]]
+
+
+@kernel
+def find_edges(
+    codes: NDArray[np.uint32], kinds: NDArray[np.uint8], roles: NDArray[np.uint8], edges: NDArray[np.uint8]
+) -> None:
+    """The word rule: mark in `edges` the characters where a token opens, and those just past its close.
+
+    `codes` ends with a space. Each character is judged by its neighbours alone, so the loops vectorise.
+    """
+    last = len(codes) - 1
+    has_strays = kinds[0] == COMBINING
+    for before in range(last):
+        has_strays |= (kinds[before + 1] == COMBINING) & (kinds[before] > COMBINING)
+    for here in range(last if has_strays else 0):  # a combining mark without a letter is no part of a word
+        if kinds[here] == COMBINING and kinds[here - 1] > COMBINING:
+            kinds[here] = DROPPED
+
+    roles[0], roles[last] = _IN_WORD if kinds[0] <= COMBINING else _IN_MARK if kinds[0] >= HYPHEN else 0, 0
+    for before in range(last - 1):
+        previous, kind, following = kinds[before], kinds[before + 1], kinds[before + 2]
+        joins = ((kind == HYPHEN) | (kind == SILENT_JOINER)) & (previous <= COMBINING) & (following <= DIGIT)
+        joins |= (kind == DIGIT_JOINER) & (previous == DIGIT) & (following == DIGIT)
+        roles[before + 1] = _IN_WORD if (kind <= COMBINING) | joins else _IN_MARK if kind >= HYPHEN else 0
+
+    edges[0] = _OPENS if roles[0] else 0
+    for before in range(last):
+        previous, role = roles[before], roles[before + 1]
+        runs_on = (previous == role) & ((role == _IN_WORD) | (codes[before] == codes[before + 1]))
+        edges[before + 1] = 0 if runs_on else (_OPENS if role else 0) | (_CLOSES if previous else 0)
+
+
+@kernel
+def collect_spans(edges: NDArray[np.uint8], starts: NDArray[np.uint32], ends: NDArray[np.uint32]) -> int:
+    """Write where each token starts and ends, and return their number."""
+    one = np.uint64(1)  # unsigned indices spare numba its check for negative ones
+    opened = closed = np.uint64(0)
+    for position in range(len(edges)):
+        # Writing at every character, and moving on only at edges, leaves no branch to mispredict.
+        starts[opened] = ends[closed] = position
+        opened += np.uint64(edges[position]) & one
+        closed += np.uint64(edges[position]) >> one
+    return int(closed)
+
+
+@kernel
+def find_breaks(
     codes: NDArray[np.uint32],
     kinds: NDArray[np.uint8],
+    starts: NDArray[np.uint32],
+    ends: NDArray[np.uint32],
     gap: NDArray[np.int64],
-    starts: NDArray[np.uint32],
-    ends: NDArray[np.uint32],
-    keys: NDArray[np.uint64],
     breaks: NDArray[np.uint8],
-) -> int:
-    """Write each token's span, key and breaks, and return their number.
+) -> None:
+    """Write the breaks that the gap before each token makes.
 
-    `codes` ends with a space. `gap` carries the pending breaks and line ends from block to block.
+    `gap` carries the pending breaks and line ends from block to block.
     """
-    one = np.uint64(1)  # unsigned indices spare numba its check for negative ones
-    pending, line_ends = gap[0], gap[1]
-    position, found, last = np.uint64(0), np.uint64(0), np.uint64(len(codes) - 1)
-    while position < last:
-        start = position
-        kind, code = kinds[start], codes[start]
-        position += one
-        key, widest = np.uint64(code), code
-        if kind <= DIGIT:
-            while True:
-                kind = kinds[position]
-                if kind > COMBINING:
-                    if kind < SILENT_JOINER or kind == SYMBOL or kinds[position + one] > DIGIT:
-                        break
-                    if kind == DIGIT_JOINER and not kinds[position - one] == kinds[position + one] == DIGIT:
-                        break
-                key = key * _KEY_BASE + codes[position]
-                widest |= codes[position]
-                position += one
-        elif kind >= HYPHEN:
-            while codes[position] == code:
-                key = key * _KEY_BASE + code
-                position += one
+    pending, line_ends, start = gap[0], gap[1], np.uint32(0)
+    for token in range(len(starts) + 1):
+        is_inner = 0 < token < len(starts)
+        stop = starts[token] if token < len(starts) else np.uint32(len(codes) - 1)
+        if is_inner & (stop - start <= ((kinds[start] == SPACE) | (kinds[start] == LINE_END))):
+            pending = np.int64(stop - start)  # the usual gap: nothing, or the one space that makes a SPACED_WORD
         else:
-            if SPACE <= kind <= PAGE_END:
-                pending |= SPACED_WORD
-                if kind == LINE_END and not (code == 13 and codes[position] == 10):
-                    line_ends += 1
-                if line_ends > 1 or kind == PARAGRAPH_END:
-                    pending |= SENTENCE | PARAGRAPH
-                if kind == PAGE_END:
-                    pending |= PAGE
-                    line_ends = 0
-            else:
-                line_ends = 0
-            continue
-        exact = widest < 128 and position - start <= _EXACT_LENGTH
-        keys[found] = key if exact else key | _INEXACT
-        starts[found], ends[found], breaks[found] = start, position, pending
-        found += one
-        pending, line_ends = 0, 0
-        if codes[position] == 32 and position < last:  # the usual gap, without another turn of the loop
-            pending = SPACED_WORD
-            position += one
+            for position in range(start, stop):
+                kind = kinds[position]
+                is_space = SPACE <= kind <= PAGE_END
+                line_ends = line_ends if is_space and kind != PAGE_END else 0
+                line_ends += kind == LINE_END and not (codes[position] == 13 and codes[position + 1] == 10)
+                pending |= SPACED_WORD * is_space | PAGE * (kind == PAGE_END)
+                pending |= (SENTENCE | PARAGRAPH) * (line_ends > 1 or kind == PARAGRAPH_END)
+        if token < len(starts):
+            breaks[token], start = pending, ends[token]
+            pending, line_ends = 0, 0
     gap[0], gap[1] = pending, line_ends
-    return int(found)
-
-
-@kernel
-def intern_tokens(
-    codes: NDArray[np.uint32],
-    starts: NDArray[np.uint32],
-    ends: NDArray[np.uint32],
-    keys: NDArray[np.uint64],
-    slots: NDArray[np.uint64],
-    spellings: NDArray[np.uint32],
-    offsets: NDArray[np.int64],
-    types: int,
-    ids: NDArray[np.int32],
-) -> int:
-    """Give equal spellings equal ids, and return the new number of types.
-
-    `slots` is an open hash table of (key, id), whose size is a power of two. A new type's code points go
-    to `spellings`, from `offsets[id]`, with a line feed after them. The caller leaves room in all three.
-    """
-    one = np.uint64(1)
-    mask = np.uint64(len(slots) - 1)
-    for token in range(len(keys)):
-        key = keys[token]
-        slot = (key * _SCRAMBLE) >> np.uint64(32) & mask
-        while slots[slot, 0] != 0:
-            if slots[slot, 0] == key:
-                if key < _INEXACT:
-                    break
-                known = slots[slot, 1]
-                stored, position = np.uint64(offsets[known]), np.uint64(starts[token])
-                while position < ends[token] and spellings[stored] == codes[position]:
-                    stored += one
-                    position += one
-                if position == ends[token] and spellings[stored] == 10:
-                    break
-            slot = (slot + one) & mask
-        if slots[slot, 0] == 0:
-            slots[slot, 0], slots[slot, 1] = key, types
-            end = offsets[types]
-            for source in range(starts[token], ends[token]):
-                spellings[end] = codes[source]
-                end += 1
-            spellings[end] = 10
-            types += 1
-            offsets[types] = end + 1
-        ids[token] = slots[slot, 1]
-    return types
-
-
-def enlarged(slots: NDArray[np.uint64], size: int) -> NDArray[np.uint64]:
-    """The entries of a hash table, in a new one of `size` slots."""
-    table = np.zeros((size, 2), np.uint64)
-    entries = slots[slots[:, 0] != 0]
-    places = (entries[:, 0] * _SCRAMBLE >> np.uint64(32)).astype(np.int64)
-    while len(entries):
-        places &= size - 1
-        free = table[places, 0] == 0
-        # Of the entries that want one slot, the one whose id stays there has won it.
-        table[places[free], 1] = entries[free, 1]
-        placed = free & (table[places, 1] == entries[:, 1])
-        table[places[placed], 0] = entries[placed, 0]
-        entries, places = entries[~placed], places[~placed] + 1
-    return table

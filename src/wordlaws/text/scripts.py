@@ -54,7 +54,7 @@ def _tally(codes: NDArray[np.uint32], last_script: int) -> Counter[str]:
 def letters_needing_analysis(characters: Characters) -> Counter[str]:
     """The number of letters in each script for which the word rule is not enough."""
     codes = characters.codes
-    return _tally(codes[codes >= _FIRST_NEEDING_ANALYSIS], len(_NEEDING_ANALYSIS))
+    return _tally(codes.compress(codes >= _FIRST_NEEDING_ANALYSIS), len(_NEEDING_ANALYSIS))
 
 
 def letter_count(characters: Characters) -> int:

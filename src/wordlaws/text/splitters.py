@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, repeat
 
 import numpy as np
 import regex
@@ -42,13 +42,13 @@ class Numbering(dict[str, int]):
     """Numbers strings in the order in which they are first looked up."""
 
     def __missing__(self, string: str) -> int:
-        self[string] = number = len(self)
-        return number
+        return self.setdefault(string, len(self))
 
     def number(self, strings: Iterable[str]) -> tuple[NDArray[np.int32], list[str]]:
         """Each string's number, and the strings that are new."""
         known = len(self)
-        numbers = np.fromiter(map(self.__getitem__, strings), np.int32)
+        # The length is taken anew for each string, and the whole loop runs in C.
+        numbers = np.fromiter(map(self.setdefault, strings, map(len, repeat(self))), np.int32)
         return numbers, list(islice(reversed(self), len(self) - known))[::-1]
 
 

@@ -8,9 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.errors import InputError, check_choice, check_count
+from wordlaws.jit import kernel
 from wordlaws.parallel import Seed, generator
 from wordlaws.text.options import Scheme, TextKeywords, TextOptions
-from wordlaws.text.scan_kernels import PAGE, PARAGRAPH, SENTENCE, SPACED_WORD
+from wordlaws.text.scan_kernels import PAGE, PARAGRAPH, SENTENCE, SPACED_WORD, is_short
 from wordlaws.text.schemes import Analysis
 
 Unit = Literal["spaced_word", "sentence", "paragraph", "page"]
@@ -62,13 +63,16 @@ class NumberedWords(Sequence[str]):
         return [f"w{number}" for number in numbers] if isinstance(numbers, range) else f"w{numbers}"
 
 
+@kernel
+def _add_counts(ids: NDArray[np.int32], counts: NDArray[np.int64]) -> None:
+    for position in range(len(ids)):
+        counts[np.uint32(ids[position])] += 1
+
+
 def count_ids(ids: NDArray[np.int32], size: int) -> NDArray[np.int64]:
     """How often each id below `size` occurs."""
     counts = np.zeros(size, np.int64)
-    # bincount widens its input to 64 bits, so it gets a slice at a time.
-    step = max(1 << 18, 4 * size)
-    for start in range(0, len(ids), step):
-        counts += np.bincount(ids[start : start + step], minlength=size)
+    _add_counts.for_input(small=is_short(ids))(ids, counts)
     return counts
 
 
@@ -127,7 +131,9 @@ class Text:
         if types is None:
             distinct, ids = np.unique(ids, return_inverse=True)
             types = len(distinct)
-        stream = ids.astype(np.int32, copy=False)
+        elif len(ids) and not 0 <= ids.min() <= ids.max() < types:  # kernels do not check their indices
+            raise InputError(f"the ids must lie from 0 to {types - 1}; leave out `types` to renumber them")
+        stream = np.ascontiguousarray(ids, np.int32)
         return Text(stream, NumberedWords(types), np.ones(types, np.bool_), origin=Origin(name=name))
 
     def __len__(self) -> int:
