@@ -34,7 +34,7 @@ def desk(prose, tmp_path, monkeypatch):
 def test_python_examples_run(desk, page, capsys):
     Path("example.py").write_text("\n".join(blocks(page, "python")), encoding="utf-8")
     runpy.run_path("example.py", run_name="example")
-    assert "wl." in Path("example.py").read_text(encoding="utf-8")
+    assert capsys.readouterr().out
 
 
 def commands(page):
@@ -59,6 +59,7 @@ def test_the_tutorials_commands_run(desk, run):
     "arguments",
     [
         "zipf_and_simon.py book.txt book.txt book.txt --samples 2",
+        "word_network.py book.txt",
         "controlled_growth.py --reports library/science/3.txt --novels library/fiction/0.txt",
     ],
 )

@@ -1,8 +1,6 @@
 """`python -m wordlaws`."""
 
-import sys
-
-from wordlaws.cli import main
+from wordlaws.cli import console
 
 if __name__ == "__main__":
-    sys.exit(main())
+    console()

@@ -1,6 +1,7 @@
 """Calls in a child process, so that a crash or a hang in a native library costs one call and no more."""
 
 import faulthandler
+import gc
 import os
 import pickle
 import subprocess
@@ -16,6 +17,8 @@ from wordlaws.errors import WordlawsError
 
 _SECONDS_IDLE = 120
 _SECONDS_TO_WARM_UP = 900
+# glibc would hand each call's arrays back to the system, and fault them in again for the next.
+_TUNING = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 27)}
 
 
 class CallLost(WordlawsError):
@@ -30,7 +33,7 @@ class _Child:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path)), "OPENBLAS_NUM_THREADS": "1"},
+            env=os.environ | _TUNING | {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))},
         )
 
     def call(self, function: Callable[[], Any], seconds: float) -> Any:
@@ -127,6 +130,7 @@ def _serve() -> None:
     # Whatever a library prints must not get into the replies.
     forwarder = _Forwarder(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
+    gc.set_threshold(200_000)  # numba's many objects make frequent collections slow
     with progress.reporting_to(forwarder):
         while True:
             # This watchdog needs no GIL, so it also ends native code, and a child whose parent is gone.

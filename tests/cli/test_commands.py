@@ -10,7 +10,7 @@ from python_calamine import CalamineWorkbook
 
 import wordlaws as wl
 from wordlaws import cli
-from wordlaws.cli.output import _command_line
+from wordlaws.cli.output import ARGUMENTS, _command_line
 
 
 def command(*arguments, **options):
@@ -106,7 +106,7 @@ def test_bad_options_get_one_line(run, book, options):
 
 def test_a_report_names_no_folder_or_password():
     given = "x /me/a.txt --group g=/x/*.txt --output=out/dir/ ftp://me:pw@localhost s3://b/k.csv?s=1 --pattern a/b"
-    cli.ARGUMENTS.set(given.split())
+    ARGUMENTS.set(given.split())
     assert _command_line() == "wordlaws x a.txt --group 'g=*.txt' --output=dir localhost k.csv --pattern a/b"
 
 

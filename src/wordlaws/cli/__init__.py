@@ -1,5 +1,6 @@
 """The `wordlaws` command."""
 
+import gc
 import io
 import os
 import sys
@@ -10,7 +11,6 @@ from cyclopts import App, CycloptsError, Parameter
 
 import wordlaws as wl
 from wordlaws import progress
-from wordlaws.cli.output import ARGUMENTS
 from wordlaws.errors import WordlawsError
 from wordlaws.version import __version__
 
@@ -70,11 +70,10 @@ def _fail(message: str, status: int) -> int:
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The exit status is 0, or 1 for bad input, 2 for bad usage and 130 if interrupted."""
+    from wordlaws.cli.output import ARGUMENTS
     from wordlaws.cli.terminal import TerminalReporter
 
     ARGUMENTS.set(sys.argv[1:] if arguments is None else arguments)
-    # Kernels bring their own threads, and starting BLAS's costs time.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -96,3 +95,14 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 1
     except OSError as error:
         return _fail(str(error), 1)
+
+
+def console() -> None:
+    """`main` as a process of its own."""
+    # Kernels bring their own threads, and starting BLAS's costs time.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Libraries load a great many lasting objects, which the collector need not walk again and again, or at exit.
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    sys.exit(status)

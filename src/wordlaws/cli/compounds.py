@@ -1,6 +1,6 @@
 """`wordlaws compounds`."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -79,13 +79,19 @@ def compounds(
     counts = [
         wl.read_character_frequencies(file, encoding=frequency_encoding, column=frequency_column)
         for file in frequencies
-    ] or [None]
-    options = {"format": format, "encoding": encoding, "column": column, "sheet": sheet, "script": script}
+    ]
+    options: dict[str, Any] = {
+        "format": format,
+        "encoding": encoding,
+        "column": column,
+        "sheet": sheet,
+        "script": script,
+    }
     read = [wl.read_dictionary(file, keep_proper_nouns=keep_proper_nouns, **options) for file in dictionaries]
     studies = [
         wl.study_compounds(
             dictionary,
-            frequencies=counts[number % len(counts)],
+            frequencies=counts[number % len(counts)] if counts else None,
             mean_degree=mean_degree,
             out_ratios=ratios,
             samples=samples,

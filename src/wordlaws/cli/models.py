@@ -21,7 +21,7 @@ def models(
     /,
     *,
     against: File | None = None,
-    model: Annotated[tuple[ModelName, ...], Parameter(consume_multiple=False)] = (),
+    model: Annotated[tuple[ModelName, ...], Parameter(consume_multiple=False, show_default=False)] = (),
     samples: int = 20,
     reading: Reading = DEFAULT_READING,
     running: Running = DEFAULT_RUNNING,
@@ -48,10 +48,11 @@ def models(
         raise InputError("no models are fitted when two texts are compared; leave out --model, or one text")
     deliver = output.prepare(*files, reading.stop_words)
     texts = [reading.read(name, running) for name in files]
-    if len(texts) == 2:
-        result = wl.compare_texts(*texts, shuffles=samples, **running.keywords())
-    else:
-        result = wl.compare_models(texts[0], models=model or get_args(ModelName), samples=samples, **running.keywords())
+    result = (
+        wl.compare_texts(texts[0], texts[1], shuffles=samples, **running.keywords())
+        if len(texts) == 2
+        else wl.compare_models(texts[0], models=model or get_args(ModelName), samples=samples, **running.keywords())
+    )
     for note in result.notes:
         say(note)
     deliver(result)

@@ -1,5 +1,6 @@
 """`wordlaws ocr`."""
 
+import wordlaws as wl
 from wordlaws.cli.output import DEFAULT_OUTPUT, Output
 from wordlaws.cli.shared import DEFAULT_RUNNING, File, Running
 from wordlaws.cli.terminal import say
@@ -29,10 +30,8 @@ def ocr(
     engine
         Tesseract's engine. By default lstm; with --truth, both.
     """
-    from wordlaws.studies.ocr import recognise
-
     deliver = output.prepare(file, truth, more_suffixes=[".txt"])
-    study = recognise(file, truth=truth, language=language, engine=engine, workers=running.workers)
+    study = wl.recognise(file, truth=truth, language=language, engine=engine, workers=running.workers)
     for note in study.origin.notes:
         say(note)
     for name, reason in study.missing.items():

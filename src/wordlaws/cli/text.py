@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from cyclopts import Parameter
 
@@ -40,7 +40,7 @@ def text(
     if output:
         check_choice(f"{output}: the extension", output.suffix.lower(), (".txt", ".json"))
         refuse_overwriting([output], [file, reading.stop_words])
-    keywords = reading.keywords() | {"workers": running.workers}
+    keywords: dict[str, Any] = reading.keywords() | {"workers": running.workers}
     document = Document.of_tokens(wl.read(file, **keywords)) if tokens else wl.extract(file, **keywords)
     for note in document.origin.notes:
         say(note)

@@ -13,6 +13,7 @@ from wordlaws.parallel import MOST_REPLICATES, Seed, recorded_seed
 from wordlaws.results import Result, attempt
 from wordlaws.studies.distribution import REPLICATES
 from wordlaws.studies.frequency import FrequencyStudy, study_frequencies
+from wordlaws.studies.growth_models import workers_for
 from wordlaws.studies.long_range import LongRangeStudy, study_long_range
 from wordlaws.studies.simon import SimonComparison, compare_with_simon
 from wordlaws.studies.word_network import WordNetworkStudy, study_word_network
@@ -124,16 +125,17 @@ def _analyze_one(
     if not counts:
         raise TooLittleData(f"{text.origin.name}: holds no words to count")
     shuffles = settings["shuffles"]
-    repeats = max(2, min(20, _TOKENS_SHUFFLED // len(text))) if shuffles is None else shuffles
-    sentence_orders = 10 * repeats if shuffles is None else shuffles
+    repeats = max(2, min(10, _TOKENS_SHUFFLED // len(text))) if shuffles is None else shuffles
+    sentence_orders = 20 * repeats if shuffles is None else shuffles
     is_cut = "cohesion" in parts and len(text) > _TOKENS_FOR_OVERLAP
     running: dict[str, Any] = {"rng": rng, "workers": workers}
+    copying = running | {"workers": workers_for(len(text), workers)}
     fitting = {name: settings[name] for name in ("replicates", "unbounded_ranks")}
     measures: dict[str, Callable[[], Result]] = {
         "frequency": lambda: study_frequencies(counts, **fitting, **running),
         "growth": lambda: heaps_law(text),
-        "diversity": lambda: diversity(text, shuffles=repeats, **running),
-        "simon": lambda: compare_with_simon(text, samples=max(repeats, 1), **running),
+        "diversity": lambda: diversity(text, shuffles=repeats, **copying),
+        "simon": lambda: compare_with_simon(text, samples=max(2 * repeats, 1), **copying),
         "network": lambda: study_word_network(text, shuffles=shuffles, **running),
         "cohesion": lambda: overlap(text.head(_TOKENS_FOR_OVERLAP), shuffles=sentence_orders, **running),
         "long_range": lambda: study_long_range(text, shuffles=repeats, **running),
@@ -172,8 +174,8 @@ def analyze(  # type: ignore[misc]
     Args:
         parts: Which of `PARTS` to measure; all by default.
         replicates: Bootstrap replicates behind each p-value; 0 leaves out tests and intervals.
-        shuffles: Shuffles behind each baseline, and samples of the Simon model. By default, longer texts
-            get fewer.
+        shuffles: Shuffles behind each baseline; Simon's model gets twice as many samples. By default,
+            longer texts get fewer.
         unbounded_ranks: Normalise the rank laws over all ranks, not only those observed.
     """
     texts = [text] if isinstance(text, Text) or not isinstance(text, Sequence) else list(text)

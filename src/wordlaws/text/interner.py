@@ -117,7 +117,9 @@ class Interner:
         self._spellings = np.zeros(0, np.uint32)
         self._offsets = np.zeros(1, np.int64)
 
-    def number(self, codes: NDArray[np.uint32], starts: NDArray[np.uint32], ends: NDArray[np.uint32]) -> tuple[NDArray[np.int32], str]:
+    def number(
+        self, codes: NDArray[np.uint32], starts: NDArray[np.uint32], ends: NDArray[np.uint32]
+    ) -> tuple[NDArray[np.int32], str]:
         """The number of each token from `starts` to `ends`, and the first character of each new form."""
         small, known = is_short(codes), len(self.forms)
         used, most_types = int(self._offsets[known]), known + len(starts)

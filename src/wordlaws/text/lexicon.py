@@ -19,7 +19,7 @@ def word_flags(types: Sequence[str]) -> NDArray[np.bool_]:
     """Which types are words: those with a letter or a digit."""
     flags = np.fromiter(map(str.isalnum, types), np.bool_, len(types))
     others = np.flatnonzero(~flags)
-    flags[others] = [has_letter_or_digit(types[index]) is not None for index in others.tolist()]
+    flags[others] = [types[index][:1].isalnum() or bool(has_letter_or_digit(types[index])) for index in others.tolist()]
     return flags
 
 
@@ -34,21 +34,18 @@ class Lexicon:
         self._language = language
         self._lemmas = lemmas
         self._numbering = Numbering()
+        self._type_of_form = np.empty(0, np.int32)
+        self._forms = self._respellings = 0
         self._stop_words = set(lower_case([normalise(word) for word in options.stop_words], language))
 
     def typed(self, batches: Iterable[Batch]) -> Iterator[Batch]:
         """The batches with ids that index `types`, less the dropped words, up to the token limit."""
-        type_of_form = np.empty(0, np.int32)
-        forms = 0
         room = self._options.first
         pending = 0
         for batch in batches:
             known = len(self.types)
-            # Respellings have negative ids, so their types stand at the end, backwards.
-            new_types = [self._add(batch.new_forms), self._add(batch.new_respellings)[::-1]]
-            type_of_form = np.concatenate([type_of_form[:forms], *new_types, type_of_form[forms:]])
-            forms += len(batch.new_forms)
-            batch = replace(batch, ids=type_of_form.take(batch.ids))
+            self._learn(batch)
+            batch = replace(batch, ids=self._type_of_form.take(batch.ids))
             if self._stop_words or self._options.drop_numbers:
                 # A token at each end brings in, and takes on, the boundaries that are still due.
                 keep = batch.ids != _DROPPED
@@ -68,6 +65,17 @@ class Lexicon:
     def is_word(self) -> NDArray[np.bool_]:
         """Which of `types` are words. Whatever the user's own pattern matches is one."""
         return word_flags(self.types) if self._options.pattern is None else np.ones(len(self.types), np.bool_)
+
+    def _learn(self, batch: Batch) -> None:
+        """Note the types of the new forms. Respellings have negative ids, so theirs stand at the end, backwards."""
+        new, respelled = self._add(batch.new_forms), self._add(batch.new_respellings)
+        if self._forms + self._respellings + len(new) + len(respelled) > len(self._type_of_form):
+            room = np.empty(len(self._type_of_form) + len(new) + len(respelled), np.int32)
+            self._type_of_form = np.insert(self._type_of_form, self._forms, room)
+        self._type_of_form[self._forms :][: len(new)] = new
+        self._type_of_form[::-1][self._respellings :][: len(respelled)] = respelled
+        self._forms += len(new)
+        self._respellings += len(respelled)
 
     def _add(self, forms: Sequence[str]) -> NDArray[np.int32]:
         counted = self._lemmas(forms) if self._lemmas else forms

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, Literal, Unpack, get_args
 
 import numpy as np
@@ -176,11 +177,10 @@ class Text:
 
     def select(self, keep: NDArray[np.bool_]) -> "Text":
         """The tokens where `keep` is true. A boundary on a dropped token moves to the next kept one."""
-        breaks = None
-        if self.breaks is not None:
-            breaks = carry_breaks(self.breaks, keep)
+        ids = self.ids[keep]
+        breaks = None if self.breaks is None else carry_breaks(self.breaks, keep)
         tags = None if self.tags is None else self.tags[keep]
-        return replace(self, ids=self.ids[keep], breaks=breaks, tags=tags, analysis=None)._compact()
+        return replace(self, ids=ids, breaks=breaks, tags=tags, analysis=None)._compact()
 
     def words(self) -> "Text":
         """The text without its marks."""
@@ -231,15 +231,21 @@ class Text:
         if occurs.all():
             return self
         new_id = np.cumsum(occurs, dtype=np.int32) - np.int32(1)
-        vocabulary = [self.vocabulary[index] for index in np.flatnonzero(occurs).tolist()]
+        vocabulary = list(compress(self.vocabulary, occurs.tolist()))
         return replace(self, ids=new_id[self.ids], vocabulary=vocabulary, is_word=self.is_word[occurs])
+
+
+@kernel
+def _carry_breaks(breaks: NDArray[np.uint8], keep: NDArray[np.bool_], carried: NDArray[np.uint8]) -> None:
+    kept = pending = 0
+    for token in range(len(keep)):
+        carried[np.uint64(kept)] = pending = pending | breaks[token]
+        kept += int(keep[token])
+        pending *= not keep[token]
 
 
 def carry_breaks(breaks: NDArray[np.uint8], keep: NDArray[np.bool_]) -> NDArray[np.uint8]:
     """The breaks of the kept tokens, each with those of the dropped tokens just before it."""
-    carried = breaks[keep]
-    dropped = np.flatnonzero(~keep)
-    heirs = dropped - np.arange(len(dropped))
-    inherits = heirs < len(carried)
-    np.bitwise_or.at(carried, heirs[inherits], breaks[dropped[inherits]])
-    return carried
+    carried = np.empty(np.count_nonzero(keep) + 1, np.uint8)
+    _carry_breaks.for_input(small=is_short(keep))(breaks, keep, carried)
+    return carried[:-1]

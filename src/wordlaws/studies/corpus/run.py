@@ -33,6 +33,7 @@ from wordlaws.version import __version__
 
 _BATCH_BYTES, _BATCH_DOCUMENTS = 1 << 20, 16
 _LONGEST_FIELD = 200
+_QUICK_REPLICATES = 300
 _NOT_COMPARED = ("words", "tokens", "sentences", "n_tail", "p_value")
 
 Job = tuple[str, str, collection.Stored]
@@ -198,6 +199,7 @@ def corpus(
             journal.frequencies(key) for key, error in zip(keys, table["error"], strict=True) if not error
         )
         counts = dict(zip(frequencies["word"], frequencies["count"].tolist(), strict=True))
+        pooled_replicates = replicates if "p_value" in chosen else min(replicates, _QUICK_REPLICATES)
         failures = [
             {"document": name, "error": error} for name, error in zip(names, table["error"], strict=True) if error
         ]
@@ -211,7 +213,7 @@ def corpus(
                 figures, lambda index: journal.frequencies(keys[index])[1], recipe.seed, workers
             ),
             outliers=summary.outliers(names, figures),
-            pooled=study_frequencies(counts, replicates=replicates, rng=recipe.seed, workers=workers)
+            pooled=study_frequencies(counts, replicates=pooled_replicates, rng=recipe.seed, workers=workers)
             if counts
             else None,
             comparison=comparison,
