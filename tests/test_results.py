@@ -62,5 +62,11 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"kept.txt": "old"}
 
 
+def test_a_private_file_stays_private(tmp_path):
+    (tmp_path / "private.json").touch(0o600)
+    wl.save(RESULT, tmp_path / "private.json")
+    assert (tmp_path / "private.json").stat().st_mode & 0o777 == 0o600
+
+
 def test_every_public_name_resolves():
     assert all(getattr(wl, name) is not None for name in wl.__all__)

@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -19,6 +20,9 @@ def replacing(path: FilePath) -> Iterator[Path]:
     scratch = target.with_name(f".{secrets.token_hex(8)}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
+        scratch.touch()
+        if target.exists():  # a private file stays private
+            shutil.copymode(target, scratch)
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())

@@ -58,6 +58,11 @@ def test_diversity_counts_words_only():
     assert "100 words" in result.mattr.missing
 
 
+def test_shares_are_not_taken_for_counts():
+    with pytest.raises(wl.WordlawsError, match="whole numbers"):
+        wl.study_frequencies({"a": 2.5, "b": 1})
+
+
 def test_reference_books(data, reference):
     for name, expected in reference["books"].items():
         found = wl.analyze(wl.read(data / "books" / name), parts=["frequency"], replicates=0).to_dict()

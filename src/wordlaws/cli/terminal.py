@@ -40,7 +40,7 @@ class _Meter:
             elif now - self._last_line > _SECONDS_BETWEEN_LINES and self._done:
                 self._last_line = now
                 left = timedelta(seconds=round((now - self._began) * max(self._total / self._done - 1, 0)))
-                say(f"{self._label}: {self._done:,} of {self._total:,}, {left} left")
+                say(f"{self._label}: {self._done / self._total:.0%}, {left} left")
 
     def _draw(self) -> None:
         if self._bar is None:
@@ -51,7 +51,7 @@ class _Meter:
             columns = (
                 label,
                 progress.BarColumn(),
-                progress.MofNCompleteColumn(),
+                progress.TaskProgressColumn(),
                 progress.TimeRemainingColumn(),
             )
             bar = progress.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False)

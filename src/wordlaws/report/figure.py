@@ -9,7 +9,7 @@ from typing import Any
 from wordlaws import progress
 from wordlaws.files import FilePath
 from wordlaws.report import vega
-from wordlaws.report.render import PICTURE_SUFFIXES, save_picture, to_svg
+from wordlaws.report.render import PICTURE_SUFFIXES, save_pictures, to_svg
 from wordlaws.report.series import Axis, Series
 from wordlaws.tables import TABLE_SUFFIXES, Table
 
@@ -57,7 +57,7 @@ class Figure:
         if Path(path).suffix.lower() in TABLE_SUFFIXES:
             self.table().save(path)
         else:
-            save_picture(self.spec(), path)
+            save_pictures(self.spec(), path)
 
     def _repr_svg_(self) -> str:
         return to_svg(self.spec())
@@ -92,19 +92,18 @@ class Figures(Mapping[str, Figure]):
 
     def save(self, path: FilePath) -> None:
         """Write every figure on one sheet, as SVG, PDF or PNG."""
-        save_picture(self.spec(), path)
+        save_pictures(self.spec(), path)
 
-    def files(self, folder: FilePath) -> dict[Path, Figure]:
+    def files(self, folder: FilePath) -> list[Path]:
         """The files that `save_each` writes."""
-        suffixes = (*PICTURE_SUFFIXES, ".csv")
-        return {Path(folder, name + suffix): figure for name, figure in self.items() for suffix in suffixes}
+        return [Path(folder, name + suffix) for name in self for suffix in (*PICTURE_SUFFIXES, ".csv")]
 
     def save_each(self, folder: FilePath) -> None:
         """Write each figure into `folder` as SVG, PDF and PNG, with its data as CSV."""
-        files = self.files(folder)
-        with progress.task("Writing figures", len(files)) as advance:
-            for path, figure in files.items():
-                figure.save(path)
+        with progress.task("Writing figures", len(self)) as advance:
+            for name, figure in self.items():
+                save_pictures(figure.spec(), *(Path(folder, name + suffix) for suffix in PICTURE_SUFFIXES))
+                figure.save(Path(folder, f"{name}.csv"))
                 advance(1)
 
     def _repr_svg_(self) -> str:

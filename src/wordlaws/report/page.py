@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import KW_ONLY, dataclass
 from functools import singledispatch
 from importlib.metadata import version
-from typing import Any
 
 from wordlaws.errors import InputError
 from wordlaws.files import write_file
@@ -59,11 +58,12 @@ def _drawing_library() -> str:
     return script
 
 
-def _flattened(settings: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
-    for name, value in settings.items():
+def listed_settings(settings: object) -> Iterator[tuple[str, str]]:
+    """The name and value of each setting that is set or switched on, however deeply nested."""
+    for name, value in to_json_value(settings).items():
         if isinstance(value, Mapping):
-            yield from _flattened(value)
-        elif value is not None and value != []:
+            yield from listed_settings(value)
+        elif value is not False and value not in (None, []):
             yield name.replace("_", " "), " ".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
@@ -74,7 +74,7 @@ def render(result: Result, *, command: str | None = None) -> str:
     parts = sections(result)
     figures = figures_of(parts)
     members = result.json_members()
-    settings = to_json_value({key: members.get(key) for key in ("origin", "settings")})
+    settings = listed_settings({key: members.get(key) for key in ("origin", "settings")})
     environment = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined)
     environment.filters["printable"] = printable
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
@@ -83,7 +83,7 @@ def render(result: Result, *, command: str | None = None) -> str:
         sections=parts,
         name_of={figure: name for name, figure in figures.items()},
         specs={name: figure.spec() for name, figure in figures.items()},
-        settings=[*_flattened(settings), ("wordlaws", __version__), ("numpy", version("numpy"))],
+        settings=[*settings, ("wordlaws", __version__), ("numpy", version("numpy"))],
         command=command,
         library=_drawing_library(),
     )

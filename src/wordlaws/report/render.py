@@ -1,7 +1,8 @@
 """A specification as SVG, PDF or PNG."""
 
 import json
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from pathlib import Path
 
 from wordlaws.errors import InputError, check_choice
@@ -9,7 +10,7 @@ from wordlaws.files import FilePath, write_file
 from wordlaws.report.vega import CONFIG, Spec
 
 PICTURE_SUFFIXES = (".svg", ".pdf", ".png")
-_PNG_DOTS_PER_INCH = 216
+_PNG_DPI = 216
 _FIRST_BEYOND_LATIN = 0x250
 _NONCHARACTER = "\U0010fffd"
 
@@ -43,15 +44,18 @@ def to_svg(spec: Spec) -> str:
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
 
 
-def save_picture(spec: Spec, path: FilePath) -> None:
-    """Write SVG, PDF or PNG, as the extension says."""
+def save_pictures(spec: Spec, *paths: FilePath) -> None:
+    """Draw once, and write SVG, PDF or PNG as each extension says."""
     import vl_convert
 
-    suffix = Path(path).suffix.lower()
-    check_choice("a figure's extension", suffix, PICTURE_SUFFIXES)
+    converters: dict[str, Callable[[str], str | bytes]] = {
+        ".svg": str,
+        ".pdf": vl_convert.svg_to_pdf,
+        ".png": partial(vl_convert.svg_to_png, ppi=_PNG_DPI),
+    }
+    for path in paths:
+        check_choice("a figure's extension", Path(path).suffix.lower(), PICTURE_SUFFIXES)
     _check_fonts(spec)
     svg = to_svg(spec)
-    if suffix == ".png":
-        write_file(path, vl_convert.svg_to_png(svg, ppi=_PNG_DOTS_PER_INCH))
-    else:
-        write_file(path, vl_convert.svg_to_pdf(svg) if suffix == ".pdf" else svg)
+    for path in paths:
+        write_file(path, converters[Path(path).suffix.lower()](svg))

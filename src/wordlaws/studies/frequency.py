@@ -4,12 +4,14 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from wordlaws.errors import InputError
 from wordlaws.estimate import Estimate
 from wordlaws.laws.frequency import rank_exponent, survival_exponent
 from wordlaws.parallel import Seed
 from wordlaws.results import Result, attempt, bulk
 from wordlaws.stats import RankLaws, fit_power_law, fit_rank_laws, rank_slope
 from wordlaws.stats.fit import Verdict
+from wordlaws.stats.histogram import is_whole
 from wordlaws.studies.distribution import REPLICATES, DistributionStudy, study_distribution
 from wordlaws.tables import Table
 
@@ -62,7 +64,10 @@ def study_frequencies(
 ) -> FrequencyStudy:
     """Fit and test the laws of a mapping from word to count."""
     words = sorted(counts, key=counts.__getitem__, reverse=True)
-    frequencies = np.fromiter(map(counts.__getitem__, words), np.int64, len(words))
+    given = np.fromiter(map(counts.__getitem__, words), float, len(words))
+    if not (np.isfinite(given).all() and is_whole(given)):
+        raise InputError("the counts must be whole numbers; give how often each word occurs, not its share")
+    frequencies = given.astype(np.int64)
     missing: dict[str, str] = {}
 
     def fitted(name: str, xmin: int | None) -> DistributionStudy | None:

@@ -86,6 +86,11 @@ _HEADLINE = {
 }
 
 
+def _simon_figures(simon: SimonComparison | None) -> dict[str, float]:
+    modelled = {"alpha": simon.alpha, **simon.model} if simon else {}
+    return {f"simon_{name}": modelled[name] for name in ("alpha", "zeta_rho", "hapax_share") if modelled}
+
+
 class TextAnalyses(Result):
     """Several texts side by side. `names` tells them apart even where their files have one name."""
 
@@ -94,7 +99,7 @@ class TextAnalyses(Result):
     settings: dict[str, Any]
 
     def summary(self) -> list[Table]:
-        headlines = [analysis.headline() for analysis in self.texts]
+        headlines = [analysis.headline() | _simon_figures(analysis.simon) for analysis in self.texts]
         figures = list(dict.fromkeys(figure for headline in headlines for figure in headline))
         columns = {
             name: [headline.get(figure) for figure in figures]

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from wordlaws.estimate import Estimate
 from wordlaws.report.figure import Figure
-from wordlaws.report.page import Section, heading, sections
+from wordlaws.report.page import Section, heading, listed_settings, sections
 from wordlaws.report.phrases import spelled, with_interval
 from wordlaws.report.series import Axis, Series, intervals
 from wordlaws.report.topics.frequency import by_rank, rank_figure
 from wordlaws.report.topics.vocabulary import growth_figure
 from wordlaws.studies.text import TextAnalyses, TextAnalysis
+from wordlaws.text import Origin
 
 _COMPARED = ("rank_exponent", "zeta_rho", "clustering", "overlap")
 
@@ -30,6 +31,10 @@ def _(analysis: TextAnalysis) -> list[Section]:
 @heading.register
 def _(analysis: TextAnalysis) -> str:
     return f"The laws of {analysis.origin.name}"
+
+
+def _how_read(origin: Origin) -> str:
+    return "Read with " + ", ".join(f"{name} {value}" for name, value in listed_settings(origin)) + "."
 
 
 def _finding(name: str, analysis: TextAnalysis) -> str:
@@ -73,7 +78,7 @@ def _(analyses: TextAnalyses) -> list[Section]:
         details.append(
             Section(
                 name,
-                text=[finding for part in parts for finding in part.findings],
+                text=[*(finding for part in parts for finding in part.findings), _how_read(analysis.origin)],
                 figures=[figure for part in parts for figure in part.figures],
                 tables=analysis.summary(),
             )
