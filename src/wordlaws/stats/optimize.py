@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -11,6 +12,9 @@ _GOLDEN = (math.sqrt(5) - 1) / 2
 _TOLERANCE = 1e-12
 _MOST_STEPS = 400
 _MOST_RESTARTS = 6
+_MOST_NEWTON_STEPS = 30
+_NUDGE = 1e-4
+_LEAST_CURVATURE = 1e-6  # less than this is lost in the rounding of second differences
 
 
 def maximize_between(function: Callable[[float], float], low: float, high: float) -> float:
@@ -53,12 +57,50 @@ def _nelder_mead(function: Callable[..., float], start: Floats, step: float) -> 
     return max(simplex, key=lambda corner: corner[0])
 
 
+def _derivatives(function: Callable[..., float], point: Floats, height: float) -> tuple[Floats, Floats]:
+    """The gradient and the Hessian, by finite differences."""
+    nudges = _NUDGE * np.eye(point.size)
+    above, below = (np.array([function(*near) for near in (point + side).tolist()]) for side in (nudges, -nudges))
+    second = np.diag(above + below - 2 * height)
+    for i, j in combinations(range(point.size), 2):
+        both = function(*(point + nudges[i] + nudges[j]).tolist())
+        second[i, j] = second[j, i] = both - above[i] - above[j] + height
+    return (above - below) / (2 * _NUDGE), second / _NUDGE**2
+
+
+def _newton(function: Callable[..., float], point: Floats) -> tuple[Floats, bool]:
+    """The highest point that Newton's method reaches, and whether it is a peak."""
+    height = function(*point.tolist())
+    for _ in range(_MOST_NEWTON_STEPS):
+        gradient, hessian = _derivatives(function, point, height)
+        if not np.isfinite(hessian).all():
+            break
+        curvatures, axes = np.linalg.eigh(hessian)
+        # Taking every curvature as downward makes the step climb, even out of a valley.
+        step = axes @ (gradient @ axes / np.maximum(np.abs(curvatures), _LEAST_CURVATURE))
+        if gradient @ step < _TOLERANCE:
+            return point, curvatures[-1] < _LEAST_CURVATURE
+        if math.hypot(*step) < _NUDGE and curvatures[-1] < 0:  # the error left is about this step's square
+            return point + step, True
+        step /= max(1, 2 * math.hypot(*step))
+        while not (reached := function(*(point + step).tolist())) > height:
+            step /= 4
+            if gradient @ step < _TOLERANCE:
+                return point, False
+        point, height = point + step, reached
+    return point, False
+
+
 def maximize(function: Callable[..., float], start: Sequence[float]) -> list[float]:
     """A local maximum of a function whose arguments and values are of order 1, and never NaN.
 
-    The simplex method of Nelder and Mead can stall, so it starts afresh until that gains nothing.
+    Newton's method finds a smooth peak in a few steps. At an edge or on a long ridge, the simplex method of
+    Nelder and Mead takes over. That can stall, so it starts afresh until it gains nothing.
     """
-    height, point = _nelder_mead(function, np.array(start, dtype=float), 0.2)
+    point, is_peak = _newton(function, np.array(start, dtype=float))
+    if is_peak:
+        return point.tolist()
+    height, point = _nelder_mead(function, point, 0.2)
     for _ in range(_MOST_RESTARTS):
         previous = height
         height, point = _nelder_mead(function, point, 1e-3)

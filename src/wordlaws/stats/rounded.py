@@ -24,7 +24,7 @@ class Rounded(Distribution):
     def _log_mass(self, t: Floats, width: Floats) -> Floats:
         """The log mass from t to t + width, up to the same constant. A width may be infinite."""
 
-    def _log_mass_from(self, start: Floats, length: Floats | float) -> Floats:
+    def _log_mass_from(self, start: Floats, length: Floats) -> Floats:
         return self._log_mass(np.log(start) - math.log(self.xmin), np.log1p(length / start))
 
     def _log_mass_above(self, start: Floats) -> Floats:
@@ -36,7 +36,11 @@ class Rounded(Distribution):
 
     def logpdf_within(self, x: Floats) -> Floats:
         if self.discrete:
-            return self._log_mass_from(x - 0.5, 1.0) - self._log_norm
+            # A fit calls this many times on few values, so the whole mass is found in the same pass.
+            lengths = np.ones(x.size + 1)
+            lengths[-1] = self._top + 1 - self.xmin
+            masses = self._log_mass_from(np.concatenate((x, [self.xmin])) - 0.5, lengths)
+            return masses[:-1] - masses[-1]
         log_x = np.log(x)
         return self._log_height(log_x - math.log(self.xmin)) - log_x - self._log_norm
 
