@@ -14,15 +14,16 @@ from numpy.typing import NDArray
 from wordlaws.errors import InputError, TooLittleData
 from wordlaws.estimate import Estimate
 from wordlaws.laws.burstiness import burstiness
+from wordlaws.laws.frequency import zeta_rho
 from wordlaws.laws.growth import heaps_exponent
 from wordlaws.laws.rare_words import rare_word_correlation
 from wordlaws.laws.taylor import taylor_law
 from wordlaws.networks import Network, word_network
-from wordlaws.stats import fit_power_law
 from wordlaws.text import Text
 
 FEWEST_TOKENS = 2000
 MOST_TOKENS = 2_000_000
+_ZERO = 1e-9  # a flat line's slope is zero only up to rounding
 
 
 class _Subject:
@@ -93,7 +94,7 @@ STATISTICS = {
     "types": Statistic("vocabulary size", lambda subject: len(subject.counts)),
     "hapax_share": Statistic("the share of one-off words", lambda subject: float(np.mean(subject.counts == 1))),
     "heaps": Statistic("vocabulary growth", lambda subject: heaps_exponent(subject.text.ids)),
-    "zeta_rho": Statistic("the frequency exponent", lambda subject: fit_power_law(subject.counts, xmin=1).alpha - 1),
+    "zeta_rho": Statistic("the frequency exponent", lambda subject: zeta_rho(subject.counts)),
     "top10_share": Statistic("the top ten tokens' share", _top10_share),
     "repeated_share": Statistic("repeated word pairs", lambda subject: repeated_share(subject.network)),
     "clustering": Statistic("network clustering", lambda subject: subject.network.clustering(kind="out")),
@@ -134,7 +135,7 @@ def quick_statistics(sample: Text | Network) -> dict[str, Estimate]:
 def deviations(found: Mapping[str, float], wanted: Mapping[str, float]) -> dict[str, float]:
     """found/wanted − 1 for each wanted statistic; NaN if either is missing, or if the wanted one is zero."""
     scales = {name: max(abs(value), STATISTICS[name].floor) for name, value in wanted.items()}
-    return {name: (found[name] - wanted[name]) / scale if scale else math.nan for name, scale in scales.items()}
+    return {name: (found[name] - wanted[name]) / scale if scale > _ZERO else math.nan for name, scale in scales.items()}
 
 
 def mean_error(deviation: Mapping[str, float], names: Iterable[str] = FITTED) -> Estimate:

@@ -7,7 +7,8 @@ from scipy import stats
 import wordlaws as wl
 from wordlaws.networks.compounds import neighbourhood
 from wordlaws.networks.out_ratios import out_ratio_distances, out_ratios
-from wordlaws.networks.profile import SCORES, binned_law, profile_figures
+from wordlaws.networks.profile import SCORES, profile_figures
+from wordlaws.stats.bins import binned_law
 from wordlaws.studies.compounds_profile import profile_network
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import wordlaws as wl
-from wordlaws.networks.by_degree import BIN_STARTS, Curve, binned_density, binned_means, fit_two_segments
+from wordlaws.stats.bins import HALF_DOUBLINGS, Curve, binned_density, binned_means, fit_two_segments
 from wordlaws.studies import word_network as study_module
 
 BOOKS = [
@@ -88,11 +88,11 @@ def test_odd_texts_have_a_page_without_stray_numbers(tokens, tmp_path):
 
 
 def test_two_segments_are_recovered_despite_an_odd_hub():
-    degrees = np.repeat(BIN_STARTS[:24], 200)
+    degrees = np.repeat(HALF_DOUBLINGS[:24], 200)
     values = np.where(degrees < 100, (degrees / 100) ** -0.1, (degrees / 100) ** -1.0)
-    curve = binned_means(degrees, values)._replace(x=BIN_STARTS[:24])
+    curve = binned_means(degrees, values)._replace(x=HALF_DOUBLINGS[:24])
     assert fit_two_segments(curve) == pytest.approx((100, -0.1, -1), rel=0.02)
-    with_hub = Curve(BIN_STARTS[:25], np.append(curve.y, curve.y[-1] / 5), np.append(curve.members, 1))
+    with_hub = Curve(HALF_DOUBLINGS[:25], np.append(curve.y, curve.y[-1] / 5), np.append(curve.members, 1))
     assert fit_two_segments(with_hub).crossover == pytest.approx(100, rel=0.15)
 
 

@@ -128,10 +128,10 @@ def test_command_ranks_every_model(run, book, tmp_path):
 def test_command_compares_two_texts_either_way(run, book, tmp_path):
     other = tmp_path / "other.txt"
     other.write_text(" ".join(Simon(alpha=0.2).sample(4000, rng=0).tokens()), encoding="utf-8")
-    status, printed, _ = run("models", book, other, "--samples", 2, "-o", tmp_path / "out.html")
+    status, printed, _ = run("models", book, other, "--shuffles", 2, "-o", tmp_path / "out.html")
     assert status == 0
     assert "4,000" in printed
-    assert run("models", other, "--against", book, "--samples", 2)[1] == printed
+    assert run("models", other, "--against", book, "--shuffles", 2)[1] == printed
     assert run("models", book, other, "--against", book)[0] == 1
 
 
@@ -140,3 +140,9 @@ def test_command_refuses_a_short_text_in_one_line(run, tmp_path):
     status, _, complaint = run("models", tmp_path / "short.txt")
     assert status == 1
     assert "short.txt: the scorecard needs at least 2,000 tokens" in complaint
+
+
+def test_a_statistic_that_is_zero_but_for_rounding_is_left_out():
+    looping = wl.Text.from_tokens(wl.models.Composite().sample(500, rng=0).tokens() * 12)
+    score = wl.compare_models(looping, models="simon", samples=2).scores["Simon"]
+    assert np.isnan(score.deviations["heaps"]) and score.error < 100

@@ -219,3 +219,10 @@ def test_fitting_avoids_the_slow_parts_of_scipy():
         "sys.exit('scipy.optimize' in sys.modules or 'scipy.stats' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
+
+
+def test_masks_cannot_put_values_and_counts_out_of_step():
+    values = np.ma.array([1, 2, 3, 4], mask=[1, 0, 0, 0])
+    assert fit_power_law(values, xmin=2).n == 3
+    with pytest.raises(InputError, match="missing"):
+        fit_power_law(values, np.ma.array([10, 20, 30, 40], mask=[0, 0, 0, 1]))

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 from cyclopts import Parameter
 
 import wordlaws as wl
+from wordlaws.cli.fitness_options import parsed_out_ratios
 from wordlaws.cli.output import DEFAULT_OUTPUT, Output
 from wordlaws.cli.shared import DEFAULT_RUNNING, File, Running
-from wordlaws.cli.simulate_fitness import GRAPH_SUFFIXES, graph_savers, parsed_out_ratios
 from wordlaws.errors import InputError
+from wordlaws.networks.export import GRAPH_SUFFIXES
 
 
 def compounds(
@@ -37,7 +38,7 @@ def compounds(
     dictionaries
         Word lists or tables, EDICT, JMdict, CC-CEDICT, jieba or MeCab dictionaries; - for standard input;
         or wordfreq:ja or wordfreq:zh for a ready word list. To export the largest component, give -o a
-        .graphml, .gexf, .edgelist or .ncol file.
+        .graphml, .gexf or .edgelist file; a .csv gets the table of figures.
     frequencies
         The characters' importance: a table of characters or words with counts, or any text. Give it once,
         or once for each dictionary. By default, wordfreq's counts for the dictionary's language.
@@ -75,7 +76,7 @@ def compounds(
         raise InputError("a network file holds one dictionary; export each in a run of its own")
     deliver = output.prepare(*dictionaries, *frequencies, out_ratios, more_suffixes=GRAPH_SUFFIXES)
 
-    ratios = out_ratios if out_ratios == "measured" else parsed_out_ratios(out_ratios)
+    ratios = parsed_out_ratios(out_ratios, "measured")
     counts = [
         wl.read_character_frequencies(file, encoding=frequency_encoding, column=frequency_column)
         for file in frequencies
@@ -100,4 +101,5 @@ def compounds(
         )
         for number, dictionary in enumerate(read)
     ]
-    deliver(studies[0] if len(studies) == 1 else wl.compare_compounds(studies), graph_savers(studies[0]))
+    result = studies[0] if len(studies) == 1 else wl.compare_compounds(studies)
+    deliver(result, dict.fromkeys(GRAPH_SUFFIXES, studies[0].network.save))

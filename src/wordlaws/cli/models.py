@@ -23,6 +23,7 @@ def models(
     against: File | None = None,
     model: Annotated[tuple[ModelName, ...], Parameter(consume_multiple=False, show_default=False)] = (),
     samples: int = 20,
+    shuffles: int = 10,
     reading: Reading = DEFAULT_READING,
     running: Running = DEFAULT_RUNNING,
     output: Output = DEFAULT_OUTPUT,
@@ -39,7 +40,9 @@ def models(
     model
         A model to score; all by default. May be repeated.
     samples
-        Samples of each model, or shuffles of each of two texts.
+        Samples of each model.
+    shuffles
+        Shuffles behind each baseline, when two texts are compared.
     """
     files = [name for name in (against, file, second) if name is not None]
     if len(files) > 2:
@@ -49,7 +52,7 @@ def models(
     deliver = output.prepare(*files, reading.stop_words)
     texts = [reading.read(name, running) for name in files]
     result = (
-        wl.compare_texts(texts[0], texts[1], shuffles=samples, **running.keywords())
+        wl.compare_texts(texts[0], texts[1], shuffles=shuffles, **running.keywords())
         if len(texts) == 2
         else wl.compare_models(texts[0], models=model or get_args(ModelName), samples=samples, **running.keywords())
     )

@@ -18,7 +18,7 @@ def network(
     *,
     vertices: Path | None = None,
     shuffles: int | None = None,
-    model_samples: int | None = None,
+    samples: int | None = None,
     exact_paths: bool = False,
     reading: Reading = DEFAULT_READING,
     running: Running = DEFAULT_RUNNING,
@@ -30,12 +30,13 @@ def network(
     file
         A document, or - for standard input. Here -o also writes the network itself: .graphml or .gexf with
         the measures of each vertex, or the edge list as .csv, .tsv, .parquet or space-separated .edgelist.
+        For the tables of figures, give .xlsx.
     vertices
         A table to write with the measures of each vertex, to go with an edge list.
     shuffles
         Shuffles behind each baseline; 5 by default, and fewer for long texts.
-    model_samples
-        Samples of each fitted growth model; 0 leaves the models out.
+    samples
+        Samples of each fitted growth model; 3 by default, fewer for long texts, and 0 leaves the models out.
     exact_paths
         Search paths from every vertex even if there are over 100,000.
     """
@@ -45,8 +46,10 @@ def network(
         refuse_overwriting([vertices], [file, reading.stop_words])
     text = reading.read(file, running)
     study = wl.study_word_network(
-        text, shuffles=shuffles, model_samples=model_samples, exact_paths=exact_paths, **running.keywords()
+        text, shuffles=shuffles, model_samples=samples, exact_paths=exact_paths, **running.keywords()
     )
+    for note in (*study.notes, *study.left_out()):
+        say(note)
     built = cache(lambda: wl.word_network(text))
     if vertices:
         built().vertex_table().save(vertices)

@@ -1,44 +1,15 @@
 """`wordlaws simulate directed-fitness`."""
 
-from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import wordlaws as wl
-from wordlaws.cli.output import DEFAULT_OUTPUT, Output, Savers
+from wordlaws.cli.fitness_options import parsed_out_ratios, weights_in
+from wordlaws.cli.output import DEFAULT_OUTPUT, Output
 from wordlaws.cli.shared import DEFAULT_RUNNING, File, Running
-from wordlaws.cli.terminal import say
 from wordlaws.errors import InputError
+from wordlaws.networks.export import GRAPH_SUFFIXES
 
-if TYPE_CHECKING:
-    from wordlaws.studies.compounds_profile import NetworkProfile
-
-GRAPH_SUFFIXES = (".graphml", ".gexf", ".edgelist", ".ncol")
 _MEAN_DEGREE = 10.0
-
-
-def graph_savers(profile: "NetworkProfile | None") -> Savers:
-    """The writers of a measured network, by extension."""
-
-    def save(path: Path) -> None:
-        if profile is None:
-            raise InputError(f"{path}: the sample has no edge to write; raise the mean degree or c")
-        profile.network.save(path)
-
-    return dict.fromkeys(GRAPH_SUFFIXES, save)
-
-
-def parsed_out_ratios(given: str | None) -> Any:
-    """What --out-ratios stands for: a law's name, one number, or the numbers of a file."""
-    from wordlaws.readers.weights import read_weights
-
-    if given in (None, "parabolic", "uniform"):
-        return given
-    with suppress(ValueError):
-        return float(given)
-    if not Path(given).exists():
-        raise InputError(f"--out-ratios takes parabolic, uniform, a number or a file, and {given} is none")
-    return read_weights(given)[0]
 
 
 def directed_fitness(
@@ -62,8 +33,8 @@ def directed_fitness(
     ----------
     weights
         A column of positive numbers, or a table of labels with numbers; - for standard input. By default
-        the weights follow a power law. To export one sample, give -o a .graphml, .gexf, .edgelist or
-        .ncol file.
+        the weights follow a power law. To export one sample, give -o a .graphml, .gexf or .edgelist
+        file; a .csv gets the table of means.
     mean_degree
         What c is calibrated to; 10 by default.
     c
@@ -85,15 +56,12 @@ def directed_fitness(
         The file's character encoding. By default it is detected.
     """
     from wordlaws.models.fitness import power_law_weights
-    from wordlaws.readers.weights import read_weights
 
     deliver = output.prepare(weights, out_ratios, more_suffixes=GRAPH_SUFFIXES)
     if weights is None:
-        values: Any = power_law_weights(nodes, exponent=exponent)
+        values = power_law_weights(nodes, exponent=exponent)
     else:
-        values, notes = read_weights(weights, column=column, sheet=sheet, encoding=encoding)
-        for note in notes:
-            say(note)
+        values = weights_in(weights, column=column, sheet=sheet, encoding=encoding)
     study = wl.study_fitness(
         values,
         mean_degree=_MEAN_DEGREE if mean_degree is None and c is None else mean_degree,
@@ -102,4 +70,10 @@ def directed_fitness(
         samples=samples,
         **running.keywords(),
     )
-    deliver(study, graph_savers(study.sample))
+
+    def save(path: Path) -> None:
+        if study.sample is None:
+            raise InputError(f"{path}: the sample has no edge to write; raise the mean degree or c")
+        study.sample.network.save(path)
+
+    deliver(study, dict.fromkeys(GRAPH_SUFFIXES, save))

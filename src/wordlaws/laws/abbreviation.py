@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from wordlaws.errors import TooLittleData
 from wordlaws.estimate import Estimate
 from wordlaws.results import Result, bulk
+from wordlaws.stats.bins import DOUBLINGS, binned_means
 from wordlaws.text import Text
 from wordlaws.text.text import NumberedWords
 
@@ -25,8 +26,8 @@ class Abbreviation(Result):
 
     correlation: Estimate
     mean_length: Estimate
-    frequencies: NDArray[np.float64] = bulk()
-    lengths: NDArray[np.float64] = bulk()
+    frequencies: NDArray[np.number] = bulk()
+    lengths: NDArray[np.number] = bulk()
 
 
 def _centred_ranks(values: NDArray[np.int64]) -> NDArray[np.float64]:
@@ -51,11 +52,9 @@ def abbreviation(text: Text) -> Abbreviation:
     correlation = np.corrcoef(_centred_ranks(counts), _centred_ranks(lengths))[0, 1]
     shares = counts / counts.sum()
     length_spread = len(counts) * shares.std() * lengths.std() / math.sqrt(len(counts) - 1)
-    doublings = np.log2(counts).astype(np.int64)
-    sizes = np.bincount(doublings)
     return Abbreviation(
         correlation=Estimate(correlation, shuffled=0.0, shuffled_sd=1 / math.sqrt(len(counts) - 1)),
         mean_length=Estimate(shares @ lengths, shuffled=float(lengths.mean()), shuffled_sd=float(length_spread)),
-        frequencies=np.bincount(doublings, counts)[sizes > 0] / sizes[sizes > 0],
-        lengths=np.bincount(doublings, lengths)[sizes > 0] / sizes[sizes > 0],
+        frequencies=binned_means(counts, counts, starts=DOUBLINGS).y,
+        lengths=binned_means(counts, lengths, starts=DOUBLINGS).y,
     )

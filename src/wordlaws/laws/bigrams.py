@@ -99,16 +99,11 @@ class Bigrams:
         births = first_uses(ends)
         return _bigrams(sources, targets, births // 2 + (births > 0), int(ends.max(initial=-1)) + 1)
 
-    def _new_before(self, steps: ArrayLike) -> NDArray[np.int64]:
-        return self.firsts.searchsorted(np.asarray(steps, np.uint32))
-
     def accounting(self, steps: ArrayLike) -> dict[str, NDArray[np.int64]]:
         """Of the first n steps, for each n given: how many repeat a bigram, are an old word in a new bigram,
         and are a new word."""
-        distinct, new_words = (
-            self._new_before(steps),
-            self.births[1:].searchsorted(np.asarray(steps), "right"),
-        )
+        distinct = self.firsts.searchsorted(np.asarray(steps, np.uint32))
+        new_words = self.births[1:].searchsorted(np.asarray(steps), "right")
         return {
             "repeated": np.asarray(steps) - distinct,
             "new_bigram": distinct - new_words,
@@ -174,12 +169,11 @@ class Bigrams:
     def growth_table(self) -> Table:
         """The length N(t), m(t) and p(t), over log-spaced periods of the vocabulary t."""
         times, new_words, steps, repeats = self._periods()
+        before, after = np.floor(times - 1).astype(int), np.ceil(times - 1).astype(int)
         with np.errstate(invalid="ignore", divide="ignore"):
             columns = {
                 "vocabulary": times,
-                "tokens": (self.births[np.floor(times - 1).astype(int)] + self.births[np.ceil(times - 1).astype(int)])
-                / 2
-                + 1,
+                "tokens": (self.births[before] + self.births[after]) / 2 + 1,
                 "m": np.where(new_words > 0, steps / new_words, np.nan),
                 "p": repeats / (steps - new_words),
             }

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.errors import TooLittleData, check_count
-from wordlaws.laws.parts import equal_parts, sum_over_parts, word_ids
+from wordlaws.laws.parts import equal_parts, shuffled_counts, sum_over_parts, word_ids
 from wordlaws.results import Result, bulk
 from wordlaws.stats import log_spaced
 from wordlaws.text import Text
@@ -36,19 +36,8 @@ def _times_log(counts: NDArray[np.integer]) -> NDArray[np.float64]:
 
 def expected_times_log(uses: NDArray[np.int64], length: int, total: int) -> NDArray[np.float64]:
     """E[m·log₂ m] for the hypergeometric count m, in `length` of `total` words, of a word with `uses`."""
-    means = uses * (length / total)
-    reach = 8 * np.sqrt(means) + 12  # the probability beyond is lost in rounding
-    lows = np.maximum(means - reach, np.maximum(uses + length - total, 0)).astype(np.int64)
-    sizes = np.minimum(means + reach, np.minimum(uses, length)).astype(np.int64) - lows + 1
-    starts = np.cumsum(sizes) - sizes
-    counts = np.arange(sizes.sum()) - np.repeat(starts - lows, sizes)
-    left = np.repeat(uses, sizes) - counts
-    # P(m)/P(m − 1), whose running product is each law up to a factor.
-    ratios = (left + 1.0) * (length - counts + 1) / np.maximum(counts * (total - length - left), 1)
-    ratios[starts] = 1
-    logs = np.cumsum(np.log(ratios))
-    weights = np.exp(logs - np.repeat(np.maximum.reduceat(logs, starts), sizes))
-    return np.add.reduceat(weights * _times_log(counts), starts) / np.add.reduceat(weights, starts)
+    counts, chances, starts = shuffled_counts(uses, length, total)
+    return np.add.reduceat(chances * _times_log(counts), starts)
 
 
 def _bits_by_type(words: NDArray[np.int32], counts: NDArray[np.int64], length: int) -> NDArray[np.float64]:

@@ -4,10 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.errors import InputError, TooLittleData, check_count
-from wordlaws.laws.parts import equal_parts, sum_over_parts
+from wordlaws.laws.parts import count_moments, equal_parts, shuffled_counts, sum_over_parts
 from wordlaws.tables import Table
 from wordlaws.text import Text
-from wordlaws.text.text import count_ids
 
 PART = 500
 _FEWEST_PARTS = 10
@@ -29,11 +28,9 @@ def word_clumping(text: Text, *, part: int = PART, words: int = 100) -> Table:
     """
     check_count("words", words)
     parts, types = _parts(text, part), len(text.vocabulary)
-    totals = count_ids(parts.ravel(), types)
-    top = np.argsort(-totals, kind="stable")[: min(words, np.count_nonzero(totals))]
-    means = totals[top] / len(parts)
-    squares = sum_over_parts(parts, types, np.arange(part + 1.0) ** 2)[top]
-    variances = np.maximum(squares / len(parts) - means**2, 0)
+    means, variances = count_moments(parts, types)
+    top = np.argsort(-means, kind="stable")[: min(words, np.count_nonzero(means))]
+    means, variances = means[top], variances[top]
     expected = means * (1 - means / part) * (parts.size - part) / (parts.size - 1)
     columns = {
         "word": [text.vocabulary[word] for word in top.tolist()],
@@ -46,17 +43,6 @@ def word_clumping(text: Text, *, part: int = PART, words: int = 100) -> Table:
     return Table(f"Counts in parts of {part:,} tokens", columns)
 
 
-def _shuffled_shares(uses: int, tokens: int, part: int) -> NDArray[np.float64]:
-    """The hypergeometric probability of each count from 0 to `part`."""
-    fewest, most = max(0, part - (tokens - uses)), min(part, uses)
-    counts = np.arange(fewest, most, dtype=np.float64)
-    ratios = (uses - counts) * (part - counts) / ((counts + 1) * (tokens - uses - part + counts + 1))
-    logs = np.append(0, np.log(ratios).cumsum())
-    shares = np.zeros(part + 1)
-    shares[fewest : most + 1] = np.exp(logs - logs.max())
-    return shares / shares.sum()
-
-
 def part_counts(text: Text, word: str, *, part: int = PART) -> Table:
     """The share of parts in which a word has each count, beside the exact share under shuffling."""
     parts = _parts(text, part)
@@ -64,7 +50,8 @@ def part_counts(text: Text, word: str, *, part: int = PART) -> Table:
         raise InputError(f"{word!r} is not in the text; give it as `Text.tokens` spells it")
     counts = (parts == text.vocabulary.index(word)).sum(axis=1)
     shares = np.bincount(counts, minlength=part + 1) / len(parts)
-    shuffled = _shuffled_shares(int(counts.sum()), parts.size, part)
+    likely, chances, _ = shuffled_counts(counts.sum(keepdims=True), part, parts.size)
+    shuffled = np.bincount(likely, chances, minlength=part + 1)
     shown = np.arange(np.flatnonzero((shares > 0) | (shuffled > 1e-4))[-1] + 1)
     columns = {"count": shown, "share": shares[shown], "shuffled": shuffled[shown]}
     return Table(f"Counts of {word} in parts of {part:,} tokens", columns)

@@ -1,10 +1,11 @@
-"""Sums over the equal parts of a stream, without a table of types by parts."""
+"""Counts in the equal parts of a stream, without a table of types by parts."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.jit import kernel
 from wordlaws.text import Text
+from wordlaws.text.text import count_ids
 
 
 @kernel
@@ -35,3 +36,32 @@ def sum_over_parts(parts: NDArray[np.int32], types: int, terms: NDArray[np.float
     rows = np.require(parts, np.int32, ["C", "W", "A"]).view(np.uint32)
     _add_gains(rows, np.diff(terms), np.zeros(types, np.uint32), sums)
     return sums
+
+
+def count_moments(parts: NDArray[np.int32], types: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The mean and the variance, over the parts, of each type's count."""
+    totals = count_ids(parts.ravel(), types).astype(np.float64)
+    squares = sum_over_parts(parts, types, np.arange(parts.shape[1] + 1.0) ** 2)
+    return totals / len(parts), (len(parts) * squares - totals**2).clip(0) / len(parts) ** 2
+
+
+def shuffled_counts(
+    uses: NDArray[np.int64], length: int, total: int
+) -> tuple[NDArray[np.int64], NDArray[np.float64], NDArray[np.int64]]:
+    """The hypergeometric laws of the count, in `length` of `total` shuffled tokens, of words with these `uses`.
+
+    The laws lie end to end: the counts that are at all likely, their probabilities, and where each law starts.
+    """
+    means = uses * (length / total)
+    reach = 8 * np.sqrt(means) + 12  # the probability beyond is lost in rounding
+    lows = np.maximum(means - reach, np.maximum(uses + length - total, 0)).astype(np.int64)
+    sizes = np.minimum(means + reach, np.minimum(uses, length)).astype(np.int64) - lows + 1
+    starts = np.cumsum(sizes) - sizes
+    counts = np.arange(sizes.sum()) - np.repeat(starts - lows, sizes)
+    left = np.repeat(uses, sizes) - counts
+    # P(m)/P(m − 1), whose running product is each law up to a factor.
+    ratios = (left + 1.0) * (length - counts + 1) / np.maximum(counts * (total - length - left), 1)
+    ratios[starts] = 1
+    logs = np.cumsum(np.log(ratios))
+    weights = np.exp(logs - np.repeat(np.maximum.reduceat(logs, starts), sizes))
+    return counts, weights / np.repeat(np.add.reduceat(weights, starts), sizes), starts

@@ -4,11 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.errors import TooLittleData, check_count
-from wordlaws.laws.parts import equal_parts, sum_over_parts
+from wordlaws.laws.parts import count_moments, equal_parts
 from wordlaws.results import Result, bulk
 from wordlaws.stats import fit_log_line
 from wordlaws.text import Text
-from wordlaws.text.text import count_ids
 
 WINDOW = 5620
 _FEWEST_WINDOWS = 10
@@ -36,10 +35,9 @@ def taylor_law(text: Text, *, window: int = WINDOW) -> TaylorLaw:
     if len(text) < _SHORTEST_TEXT:
         raise TooLittleData(f"Taylor's law takes at least {_SHORTEST_TEXT} tokens")
     window = min(window, len(text) // _FEWEST_WINDOWS)
-    parts, types = equal_parts(text.ids, window), len(text.vocabulary)
-    totals = count_ids(parts.ravel(), types).astype(np.float64)
-    squares = sum_over_parts(parts, types, np.arange(window + 1.0) ** 2)
-    means, deviations = totals / len(parts), np.sqrt((len(parts) * squares - totals**2).clip(0)) / len(parts)
+    parts = equal_parts(text.ids, window)
+    means, variances = count_moments(parts, len(text.vocabulary))
+    deviations = np.sqrt(variances)
     try:
         line = fit_log_line(means, deviations)
     except TooLittleData:

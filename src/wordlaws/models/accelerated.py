@@ -46,6 +46,7 @@ class AcceleratedGrowth(TextModel[T]):
         check_range("the slope of m", self.m_slope, 0, MOST_TOKENS)
         check_range("the intercept of m", self.m_intercept, 1, MOST_TOKENS)
         check_count("chain", self.chain, least=2, most=MOST_VERTICES)
+        object.__setattr__(self, "chain", int(self.chain))  # narrow numpy integers overflow
 
     @classmethod
     def fit(cls, text: Text, *, rng: Seed = 0, workers: int | None = None) -> Self:
@@ -61,8 +62,8 @@ class AcceleratedGrowth(TextModel[T]):
     def tokens_for(self, vertices: int) -> int:
         """The mean number of tokens in a sample that has grown to so many vertices."""
         check_count("vertices", vertices, least=self.chain, most=MOST_VERTICES)
-        mean_time = (self.chain + 1 + vertices) / 2
-        return round(self.chain + (vertices - self.chain) * (self.m_slope * mean_time + self.m_intercept))
+        mean_time = (self.chain + 1 + int(vertices)) / 2
+        return round(self.chain + (int(vertices) - self.chain) * (self.m_slope * mean_time + self.m_intercept))
 
     def sample(self, size: int, *, rng: Seed = None) -> T:
         """A sample of `size` tokens, which make `size` − 1 edges."""
@@ -73,7 +74,7 @@ class AcceleratedGrowth(TextModel[T]):
         """A sample of exactly so many vertices."""
         check_count("the number of tokens", self.tokens_for(vertices), most=MOST_TOKENS)
         random = generator(rng)
-        return self._sample(self._births(vertices, random), random)
+        return self._sample(self._births(int(vertices), random), random)
 
     @abstractmethod
     def _sample(self, births: Births, random: np.random.Generator) -> T:
@@ -86,6 +87,7 @@ class AcceleratedGrowth(TextModel[T]):
 
     def _births_within(self, size: int, random: np.random.Generator) -> Births:
         check_count("the number of tokens", size, most=MOST_TOKENS)
+        size = int(size)
         # Rounding leaves m(t) at least the intercept's whole part, and more than m_slope·t.
         enough = size / math.floor(self.m_intercept)
         if self.m_slope:
@@ -156,7 +158,7 @@ class DorogovtsevMendes(AcceleratedGrowth[Network]):
         sources, targets = np.empty((2, births[-1] - 1), np.int32)
         links = min(self.chain - 1, len(sources))
         sources[:links], targets[:links] = np.arange(links), np.arange(1, links + 1)
-        born, arrivals, edges = int(self.chain), births - self.chain, len(sources) - links
+        born, arrivals, edges = self.chain, births - self.chain, len(sources) - links
         for first in range(0, edges, _EDGES_PER_DRAW):
             uniforms = random.random(2 * min(_EDGES_PER_DRAW, edges - first))
             born = _attach(sources[links:], targets[links:], first, arrivals, born, uniforms, random)

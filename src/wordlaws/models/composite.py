@@ -128,7 +128,7 @@ class Composite(TextModel[Text]):
     def sample(self, size: int, *, rng: Seed = None) -> Text:
         """A text of `size` tokens, in time and memory proportional to `size`."""
         check_count("the number of tokens", size, most=LONGEST_SAMPLE)
-        random = generator(rng)
+        size, random = int(size), generator(rng)  # a narrow numpy integer would overflow in the buffers' sizes
         schedule = draw_schedule(size, self.vocabulary, self.growth, self.slowing, self.contrast, random)
         ids, types = write_tokens(size, schedule, self._rules(), random)
         return Text.from_ids(ids, types=types, name=self.name)

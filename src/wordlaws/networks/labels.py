@@ -36,10 +36,19 @@ class ChosenLabels(Sequence[Any]):
 def _column(ends: Iterable[Hashable]) -> Any:
     if not hasattr(ends, "__array__"):
         return list(ends)
-    column = np.asarray(ends)
+    column = ends if isinstance(ends, np.ma.MaskedArray) else np.asarray(ends)
     if column.ndim != 1:
         raise InputError("sources and targets must each be one column, with an entry for each edge")
-    return column if column.dtype.kind in "iu" else column.tolist()
+    # numpy would join unsigned 64-bit numbers with signed ones as floats, which merges large ones.
+    is_plain = column.dtype.kind in "iu" and np.can_cast(column.dtype, np.int64) and not np.ma.is_masked(column)
+    return np.asarray(column) if is_plain else column.tolist()
+
+
+def _is_missing(name: Hashable) -> bool:
+    try:
+        return name is None or bool(name != name)
+    except TypeError:  # pandas' NA is neither equal nor unequal to itself
+        return True
 
 
 def _number_integers(sources: Ids, targets: Ids) -> tuple[Ids, Ids, list[int]]:
@@ -74,6 +83,6 @@ def number_ends(
         raise InputError(f"the vertex {error} is not among the labels") from error
     except TypeError as error:
         raise InputError(f"a vertex must be named by a string, a number or the like: {error}") from error
-    if any(name is None or name != name for name in names):
+    if any(map(_is_missing, names)):
         raise InputError("an edge has a missing end (None or NaN); drop that edge")
     return first, second, names

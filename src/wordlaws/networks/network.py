@@ -1,6 +1,6 @@
 """`Network`: labelled vertices and weighted arcs, with the measures of any such network."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordlaws.errors import InputError, TooLittleData, check_choice
+from wordlaws.errors import InputError, TooLittleData, check_choice, check_count
 from wordlaws.estimate import Estimate
 from wordlaws.extras import require
 from wordlaws.files import FilePath
@@ -23,6 +23,20 @@ from wordlaws.text import Text
 
 Direction = Literal["undirected", "in", "out"]
 ClusteringKind = Literal["undirected", "out"]
+
+_LEAST_WEIGHT, _MOST_WEIGHT_IN_ALL = 1e-100, 1e18
+
+
+def _checked_weights(weights: ArrayLike, edges: int) -> NDArray[Any]:
+    given = np.asarray(weights)
+    if given.shape != (edges,) or given.dtype.kind not in "iuf" or not np.all((given > 0) & (given < np.inf)):
+        raise InputError("weights must be finite numbers above zero, one for each edge")
+    real = given.astype(np.float64)
+    if (real < _LEAST_WEIGHT).any() or (real / _MOST_WEIGHT_IN_ALL).sum() > 1:
+        raise InputError(
+            f"weights must be at least {_LEAST_WEIGHT:g}, and sum to at most {_MOST_WEIGHT_IN_ALL:g}; change their unit"
+        )
+    return real if given.dtype.kind == "f" else given.astype(np.int64)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -43,6 +57,13 @@ class Network:
     labels: Sequence[Any]
     occurrences: NDArray[np.int64] | None = None
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.adjacency, Adjacency):
+            raise InputError("build a network with Network.from_edges or Network.from_ids")
+        # Kernels do not check their indices.
+        if np.shape(self.weights) != self.adjacency.neighbours.shape or len(self.labels) != len(self):
+            raise InputError("a network needs one weight for each arc, and one label for each vertex")
+
     @staticmethod
     def from_edges(
         sources: Iterable[Hashable],
@@ -61,16 +82,15 @@ class Network:
             return Network.from_ids(first, second, names)
         from scipy.sparse import csr_array
 
-        given = np.asarray(weights)
-        if given.shape != first.shape or given.dtype.kind not in "iuf" or not np.all((given > 0) & (given < np.inf)):
-            raise InputError("weights must be finite numbers above zero, one for each edge")
-        wide = given.astype(np.float64 if given.dtype.kind == "f" else np.int64)
-        matrix = csr_array((wide, (first, second)), shape=(len(names), len(names)))
+        matrix = csr_array((_checked_weights(weights, len(first)), (first, second)), shape=(len(names), len(names)))
         return Network(Adjacency(as_indices(matrix.indptr), as_indices(matrix.indices)), matrix.data, names)
 
     @staticmethod
-    def from_ids(sources: NDArray[np.integer], targets: NDArray[np.integer], labels: Sequence[Any]) -> "Network":
+    def from_ids(sources: ArrayLike, targets: ArrayLike, labels: Collection[Any]) -> "Network":
         """The quickest constructor: the ends of the edges are arrays of indices into `labels`."""
+        check_count("the number of vertices", len(labels), least=0, most=adjacency.MOST_EDGES)
+        sources, targets = np.asarray(sources), np.asarray(targets)
+        labels = labels if isinstance(labels, Sequence) else list(labels)
         if sources.ndim != 1 or sources.shape != targets.shape:
             raise InputError("sources and targets must be arrays of one length")
         for ends in (sources, targets):
@@ -140,9 +160,10 @@ class Network:
         """The largest weakly connected component; of several equally large, the one that starts first."""
         return self.subnetwork(self.components() == 0)
 
-    def subnetwork(self, keep: NDArray[np.bool_]) -> "Network":
+    def subnetwork(self, keep: ArrayLike) -> "Network":
         """The vertices where `keep` is true, with the arcs among them."""
-        if np.shape(keep) != (len(self),) or keep.dtype != np.bool_:
+        keep = np.asarray(keep)
+        if keep.shape != (len(self),) or keep.dtype != np.bool_:
             raise InputError("keep must be an array of one truth value for each vertex")
         if keep.all():
             return self
@@ -194,11 +215,12 @@ class Network:
     def neighbour_means(self, values: ArrayLike, *, kind: ClusteringKind = "undirected") -> NDArray[np.float64]:
         """For each vertex, the mean of `values` over its distinct neighbours; NaN if it has none."""
         check_choice("kind", kind, ("undirected", "out"))
-        if np.shape(values) != (len(self),):
+        values = np.asarray(values)
+        if values.shape != (len(self),) or values.dtype.kind not in "biuf":
             raise InputError("values must hold one number for each vertex")
         lists = self.adjacency if kind == "out" else self._undirected
         degrees = lists.degrees()
-        return adjacency.neighbour_sums(lists, np.array(values, np.float64)) / np.where(degrees, degrees, np.nan)
+        return adjacency.neighbour_sums(lists, values.astype(np.float64)) / np.where(degrees, degrees, np.nan)
 
     def assortativity(self) -> float:
         """Pearson's correlation of the degrees at an edge's two ends, in the simple undirected network."""

@@ -11,45 +11,13 @@ from wordlaws.estimate import Estimate
 from wordlaws.networks.network import Network
 from wordlaws.networks.out_ratios import LAWS, out_ratio_distances, well_linked_ratios
 from wordlaws.parallel import Seed
-from wordlaws.results import Result, bulk
-from wordlaws.stats import fit_log_line
-from wordlaws.tables import Table
+from wordlaws.stats.bins import binned_law
 
 LOW_DEGREES_BELOW = 128
 SMALL_WORLD = ("mean_degree", "path_length", "clustering", "random_clustering", "gamma_low_degree")
 TABLE_ROW = ("nodes", "edges", *SMALL_WORLD)
 SCORES = ("authority", "hub", "pagerank", "reversed_pagerank")
 DIRECTIONS = ("in", "out")
-
-
-class BinnedLaw(Result):
-    """A distribution in doubling bins, and the power law through those below a limit.
-
-    Attributes:
-        exponent: Minus the least-squares slope of density against centre, on logarithmic axes.
-        bins: For each filled bin [lo, hi): its `centre` √(lo·(hi − 1)), its `density`, which is its share of
-            the values over its width, and the density on the fitted `line`.
-    """
-
-    exponent: Estimate
-    below: int
-    bins: Table = bulk()
-
-
-def binned_law(values: NDArray[np.number], *, below: int) -> BinnedLaw:
-    """The paper's estimate of an exponent, from the whole numbers among `values` that are 1 or more."""
-    counts = np.bincount(np.frexp(values[values >= 1])[1] - 1)
-    low = 2.0 ** np.flatnonzero(counts)
-    centres, densities = np.sqrt(low * (2 * low - 1)), counts[counts > 0] / low / max(counts.sum(), 1)
-    fitted, on_line = low < below, np.full(len(low), np.nan)
-    if fitted.sum() < 2:
-        exponent = Estimate.absent(f"a slope needs values in two or more doubling bins below {below:,}")
-    else:
-        line = fit_log_line(centres[fitted], densities[fitted])
-        exponent = Estimate(-line.slope)
-        on_line[fitted] = np.exp(line.intercept + line.slope * np.log(centres[fitted]))
-    bins = Table("Bins", {"centre": centres, "density": densities, "line": on_line})
-    return BinnedLaw(exponent=exponent, below=below, bins=bins)
 
 
 def rankings(network: Network) -> dict[str, NDArray[np.float64]]:

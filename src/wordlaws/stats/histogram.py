@@ -45,8 +45,8 @@ def is_whole(numbers: Floats) -> bool:
 
 def _column(numbers: Any, name: str) -> Floats:
     try:
-        if np.ma.isMaskedArray(numbers):
-            numbers = numbers.compressed()
+        if isinstance(numbers, np.ma.MaskedArray):
+            numbers = np.ma.filled(numbers.astype(float), np.nan)
         if hasattr(numbers, "__array__") or isinstance(numbers, str | bytes):
             column = np.asarray(numbers, dtype=float)
         else:
@@ -93,6 +93,8 @@ def tally(values: Numbers, counts: Numbers | None = None) -> tuple[Histogram, in
         if counts is not None:
             raise InputError("a mapping holds its own counts; leave out `counts`")
         values, counts = _unpack(values)
+    elif counts is None and isinstance(values, np.ma.MaskedArray):
+        values = values.compressed()
     column = _column(values, "values")
     if counts is None:
         distinct, times = np.unique(column, return_counts=True)

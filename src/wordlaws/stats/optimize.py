@@ -97,7 +97,8 @@ def maximize(function: Callable[..., float], start: Sequence[float]) -> list[flo
     Newton's method finds a smooth peak in a few steps. At an edge or on a long ridge, the simplex method of
     Nelder and Mead takes over. That can stall, so it starts afresh until it gains nothing.
     """
-    point, is_peak = _newton(function, np.array(start, dtype=float))
+    with np.errstate(invalid="ignore"):  # beyond an edge the function is −∞
+        point, is_peak = _newton(function, np.array(start, dtype=float))
     if is_peak:
         return point.tolist()
     height, point = _nelder_mead(function, point, 0.2)

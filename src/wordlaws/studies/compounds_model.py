@@ -8,9 +8,10 @@ import numpy as np
 from wordlaws.estimate import Estimate
 from wordlaws.models import DirectedFitness, Ensemble
 from wordlaws.models.fitness import OutRatios, Weights
-from wordlaws.networks.profile import TABLE_ROW, BinnedLaw, binned_law, profile_figures
+from wordlaws.networks.profile import TABLE_ROW, profile_figures
 from wordlaws.parallel import Seed, recorded_seed
 from wordlaws.results import Result, attempt, bulk
+from wordlaws.stats.bins import BinnedLaw, binned_law
 from wordlaws.stats.histogram import is_whole
 from wordlaws.studies.compounds_profile import (
     NetworkProfile,
@@ -19,6 +20,7 @@ from wordlaws.studies.compounds_profile import (
     law_distances,
     profile_network,
 )
+from wordlaws.studies.memory import workers_for
 from wordlaws.tables import Table
 
 DEFAULT_SAMPLES = 100
@@ -66,6 +68,7 @@ class FitnessEnsemble(Result):
 
 
 def _ensemble(model: DirectedFitness, samples: int, rng: Seed, workers: int | None) -> FitnessEnsemble:
+    workers = workers_for(len(model) + round(model.expected_degrees().sum() / 2), workers)
     ensemble = model.ensemble(len(model), profile_figures, samples=samples, rng=rng, workers=workers)
     means: dict[str, Any] = {name: ensemble.means[name] for name in TABLE_ROW}
     return FitnessEnsemble(

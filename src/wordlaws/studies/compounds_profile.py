@@ -16,14 +16,13 @@ from wordlaws.networks.profile import (
     SCORES,
     SMALL_WORLD,
     TABLE_ROW,
-    BinnedLaw,
-    binned_law,
     profile_figures,
     rankings,
 )
 from wordlaws.parallel import Seed
 from wordlaws.results import Result, attempt, bulk
 from wordlaws.stats import Histogram, PowerLawFit, Rivals, fit_power_law
+from wordlaws.stats.bins import BinnedLaw, binned_law
 from wordlaws.stats.histogram import tally
 from wordlaws.stats.rivals import describe_parameters
 from wordlaws.tables import Table

@@ -12,8 +12,9 @@ from wordlaws.laws.bigrams import Bigrams
 from wordlaws.models.accelerated import MOST_TOKENS, AcceleratedGrowth, DorogovtsevMendes
 from wordlaws.models.attachment import HubAttachment, LocalAttachment
 from wordlaws.networks import Network, word_network
-from wordlaws.parallel import MOST_REPLICATES, Seed, generator, recorded_seed, replicate, worker_count
+from wordlaws.parallel import MOST_REPLICATES, Seed, generator, recorded_seed, replicate
 from wordlaws.results import Result, bulk
+from wordlaws.studies.memory import workers_for
 from wordlaws.studies.network_profile import Profile, curve_tables
 from wordlaws.tables import Table
 from wordlaws.text import Origin, Text, with_baselines
@@ -25,7 +26,6 @@ _COMPARED = (
     "vertices clustering reciprocity repeated_share new_bigram_share degree_exponent zipf_slope hub_share "
     "hub_edge_share clustering_crossover neighbour_crossover"
 ).split()
-_TOKENS_AT_ONCE = 40_000_000
 
 
 class GrowthRun(Result):
@@ -68,11 +68,6 @@ class GrowthComparison(Result):
     def tables(self) -> dict[str, Table]:
         means, parameters = self.summary()
         return {"means": means, "parameters": parameters, **self.curves}
-
-
-def workers_for(tokens: int, workers: int | None) -> int:
-    """How many texts of this length to work on at once, so that memory stays within bounds."""
-    return max(1, min(worker_count(workers), _TOKENS_AT_ONCE // tokens))
 
 
 def _profile(network: Network, bigrams: Bigrams) -> Profile:

@@ -11,14 +11,14 @@ from wordlaws.laws.burstiness import Burstiness, burstiness
 from wordlaws.laws.information import WordInformation, word_information
 from wordlaws.laws.rare_words import RareWordCorrelation, rare_word_correlation
 from wordlaws.laws.taylor import TaylorLaw, taylor_law
-from wordlaws.parallel import Seed, generator, parallel_map, worker_count
+from wordlaws.parallel import Seed, generator, parallel_map
 from wordlaws.results import Result, attempt, bulk
+from wordlaws.studies.memory import workers_for
 from wordlaws.tables import Table
 from wordlaws.text import Text
 from wordlaws.text.baseline import on_shuffles, with_baselines
 
 MOST_TOKENS = 10_000_000
-_TOKENS_AT_ONCE = 40_000_000
 _KEYWORDS = 50
 # A total that shuffling could give by chance names no scale and no keywords.
 _SIGNIFICANT_SDS = 4
@@ -131,7 +131,7 @@ def study_long_range(text: Text, *, shuffles: int = 20, rng: Seed = 0, workers: 
     note = f"The long-range laws use the first {MOST_TOKENS:,} of {len(text):,} tokens."
     notes = (note,) if len(text) > MOST_TOKENS else ()
     text = text.head(MOST_TOKENS)
-    workers = min(worker_count(workers), _TOKENS_AT_ONCE // max(len(text), 1))
+    workers = workers_for(len(text), workers)
     random = generator(rng)
     versions = [text, text.shuffled(rng=random)] if shuffles else [text]
     laws, *on_one_shuffle = parallel_map(_order_laws, versions, workers=workers)

@@ -16,8 +16,9 @@ from wordlaws.errors import InputError, check_choice, check_count
 from wordlaws.estimate import Estimate, format_number
 from wordlaws.models import HubAttachment, Model, TextModel
 from wordlaws.networks import Network
-from wordlaws.parallel import MOST_REPLICATES, Seed, generator, parallel_map
+from wordlaws.parallel import MOST_REPLICATES, Seed, generator, parallel_map, recorded_seed
 from wordlaws.results import Result, attempt, bulk
+from wordlaws.studies.memory import workers_for
 from wordlaws.tables import Table
 from wordlaws.text import Text
 from wordlaws.text.text import Origin
@@ -217,7 +218,7 @@ def compare_models(
     check_count("samples", samples, most=MOST_REPLICATES)
     entrants = _named([*_listed(models), *_listed(extra)])
     scored = scorecard.scored_part(text)
-    wanted = scorecard.statistics(scored)
+    wanted, workers = scorecard.statistics(scored), workers_for(len(scored), workers)
     # Each entrant starts from this seed, so that its score does not depend on who else takes part.
     seed = int(generator(rng).integers(2**63))
     fitted: dict[str, Model[Any]] = {}
@@ -236,7 +237,7 @@ def compare_models(
     note = f"The scorecard uses the first {len(scored):,} of {len(text):,} tokens."
     return ModelComparison(
         origin=text.origin,
-        settings={"samples": samples, "seed": rng if isinstance(rng, int) else None},
+        settings={"samples": samples, "seed": recorded_seed(rng)},
         tokens=len(scored),
         notes=(note,) if len(scored) < len(text) else (),
         text=wanted,

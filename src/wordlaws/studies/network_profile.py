@@ -11,8 +11,8 @@ from wordlaws.errors import TooLittleData
 from wordlaws.estimate import Estimate
 from wordlaws.laws.bigrams import Bigrams
 from wordlaws.networks import Distances, Network
-from wordlaws.networks.by_degree import BIN_STARTS, Curve, binned_density, binned_means, fit_two_segments
 from wordlaws.stats import fit_power_law, rank_slope
+from wordlaws.stats.bins import HALF_DOUBLINGS, Curve, binned_density, binned_means, fit_two_segments
 from wordlaws.tables import Table
 
 HUBS_ABOVE = 100
@@ -60,7 +60,7 @@ class Profile:
         self._add("degree_exponent", lambda: fit_power_law(degrees, xmin=DEGREES_FROM).alpha)
         self._add("zipf_slope", lambda: -rank_slope(degrees).slope)
         self.figures.update(hub_share=hubs.mean(), hub_edge_share=degrees[hubs].sum() / degrees.sum())
-        ranks = BIN_STARTS[len(degrees) >= BIN_STARTS]
+        ranks = HALF_DOUBLINGS[len(degrees) >= HALF_DOUBLINGS]
         self.curves["zipf"] = Curve(ranks, np.sort(degrees)[-ranks])
         self.curves["degree_distribution"] = binned_density(degrees)
 

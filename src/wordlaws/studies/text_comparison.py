@@ -4,8 +4,9 @@ from typing import Any
 
 from wordlaws import scorecard
 from wordlaws.estimate import Estimate
-from wordlaws.parallel import Seed, generator, parallel_map
+from wordlaws.parallel import Seed, generator, parallel_map, recorded_seed
 from wordlaws.results import Result
+from wordlaws.studies.memory import workers_for
 from wordlaws.studies.text import distinct_names
 from wordlaws.tables import Table
 from wordlaws.text import Text
@@ -90,14 +91,14 @@ def compare_texts(
     """
     texts = first, second
     length = min(len(scorecard.scored_part(text)) for text in texts)
-    names = distinct_names(texts)
+    names, workers = distinct_names(texts), workers_for(length, workers)
     seed = int(generator(rng).integers(2**63))
     wanted, found = (_profile(text, length, shuffles, seed, workers) for text in texts)
     deviations = scorecard.deviations(found, wanted)
     return TextComparison(
         names=names,
         origins=(first.origin, second.origin),
-        settings={"shuffles": shuffles, "seed": rng if isinstance(rng, int) else None},
+        settings={"shuffles": shuffles, "seed": recorded_seed(rng)},
         tokens=length,
         notes=tuple(
             f"Of {name}, the first {length:,} of {len(text):,} tokens are compared."

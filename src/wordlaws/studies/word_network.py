@@ -13,7 +13,8 @@ from wordlaws.networks import Drawing, draw, word_network
 from wordlaws.networks.paths import EXACT_UP_TO, SAMPLED_SOURCES
 from wordlaws.parallel import MOST_REPLICATES, Seed, generator, recorded_seed, worker_count
 from wordlaws.results import Result, attempt, bulk
-from wordlaws.studies.growth_models import GrowthComparison, simulate_growth, workers_for
+from wordlaws.studies.growth_models import GrowthComparison, simulate_growth
+from wordlaws.studies.memory import workers_for
 from wordlaws.studies.network_profile import Profile, curve_tables
 from wordlaws.tables import Table
 from wordlaws.text import Origin, Text, on_shuffles, with_baselines
@@ -103,6 +104,10 @@ class WordNetworkStudy(Result):
     opening: Drawing = bulk()
     origin: Origin
     settings: dict[str, Any]
+
+    def left_out(self) -> list[str]:
+        """`missing`, in sentences."""
+        return [f"Left out: the {name}, since {reason}." for name, reason in self.missing.items()]
 
     def summary(self) -> list[Table]:
         title = "Word network"

@@ -5,15 +5,11 @@ from dataclasses import replace
 
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, heading, sections
+from wordlaws.report.topics.model_names import model_name, model_rule
 from wordlaws.report.topics.network_curves import curve_figure, scatter_figure
 from wordlaws.studies.growth_models import GrowthComparison
 
 _OVERLAID = ("zipf", "degree_distribution", "clustering_by_degree", "repeated_bigrams")
-_RULES = {
-    "DorogovtsevMendes": "DorogovtsevMendes joins words in proportion to their frequencies.",
-    "LocalAttachment": "LocalAttachment is a walk that often returns to a word's earlier followers.",
-    "HubAttachment": "HubAttachment is a walk that returns to earlier followers and to a few fixed words.",
-}
 
 
 def _findings(comparison: GrowthComparison) -> Iterator[str]:
@@ -21,7 +17,7 @@ def _findings(comparison: GrowthComparison) -> Iterator[str]:
         ("clustering", f"Grown to {comparison.tokens:,} tokens, the models' clustering", ".3f"),
         ("repeated_share", "The share of repeated bigrams", ".0%"),
     ):
-        means = ", ".join(f"{run.means[figure].value:{form}} for {run.model}" for run in comparison.runs)
+        means = ", ".join(f"{run.means[figure].value:{form}} for {model_name(run.model)}" for run in comparison.runs)
         real = comparison.text[figure] if comparison.text else None
         against = "" if real is None or real.missing else f", against the text's {real.value:{form}}"
         yield f"{subject} is {means}{against}."
@@ -39,7 +35,7 @@ def _figures(comparison: GrowthComparison) -> Iterator[Figure]:
 
 @sections.register
 def _(comparison: GrowthComparison) -> list[Section]:
-    rules = " ".join(_RULES[run.model] for run in comparison.runs if run.model in _RULES)
+    rules = " ".join(model_rule(run.model) for run in comparison.runs)
     return [
         Section(
             "Growth models",

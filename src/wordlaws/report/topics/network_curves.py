@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from wordlaws.report.figure import Figure
 from wordlaws.report.series import Axis, Series
+from wordlaws.report.topics.model_names import model_name
 from wordlaws.tables import Table
 
 _DEGREE = Axis("degree k", log=True)
@@ -37,6 +38,6 @@ def scatter_figure(name: str, vertices: Mapping[str, Table]) -> Figure:
         Series(label, table["frequency"], table["out_clustering"], names=table.columns.get("label"))
         for label, table in vertices.items()
     ]
-    title = "Clustering of each vertex" + "".join(f": {label}" for label in vertices if label != "text")
+    title = "Clustering of each vertex" + "".join(f": {model_name(label)}" for label in vertices if label != "text")
     caption = "Vertices of clustering 0 do not show. A wide spread means that words play different roles."
     return Figure(name, title, _DEGREE, Axis("clustering", log=True), series, caption=caption)

@@ -7,6 +7,7 @@ from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, heading, sections
 from wordlaws.report.phrases import spelled
 from wordlaws.report.series import Axis, Series, intervals
+from wordlaws.report.topics.model_names import model_name, model_rule
 from wordlaws.scorecard import FITTED, STATISTICS, UNFITTED
 from wordlaws.studies.model_comparison import GROUPS, ModelComparison, Score
 from wordlaws.studies.text_comparison import TextComparison
@@ -14,15 +15,6 @@ from wordlaws.tables import format_cell
 
 _CAPTURED, _MISSED = 0.05, 0.15
 _NAMES = Axis(None, categories=True)
-_RULES = {
-    "Shuffled": "puts the text's own tokens in random order",
-    "Simon": "adds new words at a steady rate, and otherwise repeats a random earlier token",
-    "DorogovtsevMendes": "grows a network, not a text, by linking words in proportion to their degrees",
-    "LocalAttachment": "walks a growing network, and often repeats a pair of words",
-    "HubAttachment": "adds a few fixed hubs to local attachment, as many and as busy as scores best",
-    "PitmanYor": "draws words without regard to order, and finds new ones ever more rarely",
-    "Composite": "combines function words, habitual phrases and passing topics",
-}
 _GROUP_NOTES = (
     "A model's error is the mean of |model/text − 1| over these nine.",
     "These guard against overfitting: a model that only chased the nine has no reason to match them.",
@@ -53,7 +45,7 @@ def _bands(deviations: Mapping[str, float], names: Iterable[str]) -> tuple[list[
 def _account(score: Score) -> str:
     """What a model is, and what it captures and misses."""
     captured, near, missed = _bands(score.deviations, STATISTICS)
-    sentences = [f"{score.name} {_RULES.get(score.name, 'is a model of your own choice')}."]
+    sentences = [model_rule(score.name) or f"{score.name} is a model of your own choice."]
     for verb, items in (("captures", captured), ("comes near", near), ("misses", missed)):
         if items:
             sentences.append(f"It {verb} {_series_of(items)}.")
@@ -62,20 +54,27 @@ def _account(score: Score) -> str:
     return " ".join(sentences)
 
 
+def _parameters(score: Score) -> str:
+    values = ", ".join(f"{key} = {format_cell(value)}" for key, value in score.parameters.items())
+    return f"{model_name(score.name, opening=True)}: {values or 'none'}."
+
+
 def _findings(comparison: ModelComparison) -> list[str]:
     ranked = [score for score in comparison.scores.values() if score.rank]
     findings = [*comparison.origin.notes, *comparison.notes]
     if ranked:
-        rest = "".join(f" Next is {score.name}, with {score.error:.1%}." for score in ranked[1:2])
-        best = ranked[0]
-        findings.append(f"{best.name} comes closest to the text, with a mean error of {best.error:.1%}.{rest}")
+        rest = "".join(f" Next is {model_name(score.name)}, with {score.error:.1%}." for score in ranked[1:2])
+        best, winner = ranked[0], model_name(ranked[0].name, opening=True)
+        findings.append(f"{winner} comes closest to the text, with a mean error of {best.error:.1%}.{rest}")
         if missed := _bands(best.deviations, STATISTICS)[2]:
-            findings.append(f"{best.name} still misses {_series_of(missed)}.")
+            findings.append(f"{winner} still misses {_series_of(missed)}.")
     guarded = sorted((each for each in ranked if not each.unfitted_error.missing), key=lambda each: each.unfitted_error)
     if guarded:
-        leaders = ", then ".join(f"{score.name} ({score.unfitted_error:.1%})" for score in guarded[:2])
+        leaders = ", then ".join(f"{model_name(score.name)} ({score.unfitted_error:.1%})" for score in guarded[:2])
         findings.append(f"On the statistics that no model is fitted to, the closest is {leaders}.")
-    return findings + [f"{name} could not be fitted: {reason}." for name, reason in comparison.missing.items()]
+    for name, reason in comparison.missing.items():
+        findings.append(f"{model_name(name, opening=True)} could not be fitted: {reason}.")
+    return findings
 
 
 def _error_figure(name: str, title: str, errors: Mapping[str, float]) -> Figure:
@@ -125,13 +124,7 @@ def _(comparison: ModelComparison) -> list[Section]:
         )
         for (group, names), note in zip(GROUPS.items(), _GROUP_NOTES, strict=True)
     ]
-    settings = [
-        ", ".join(f"{key} = {format_cell(value)}" for key, value in score.parameters.items()) or "none"
-        for score in scores.values()
-    ]
-    parameters = Section(
-        "Parameters", text=[f"{name}: {values}." for name, values in zip(scores, settings, strict=True)]
-    )
+    parameters = Section("Parameters", text=list(map(_parameters, scores.values())))
     return [ranking, accounts, *groups, parameters]
 
 

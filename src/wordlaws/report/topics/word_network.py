@@ -124,7 +124,6 @@ def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
 
 @sections.register
 def _(study: WordNetworkStudy) -> list[Section]:
-    reasons = [f"Left out: the {name}, since {reason}." for name, reason in study.missing.items()]
     repeats = (
         f"Of the steps from token to token, {_beside(study.repeated_share, '.0%')} repeat an earlier bigram, "
         f"and {_beside(study.new_bigram_share, '.0%')} put an old word in a new one."
@@ -139,7 +138,7 @@ def _(study: WordNetworkStudy) -> list[Section]:
     growth = Section(
         "Bigrams and growth",
         findings=[] if study.repeated_share.missing else [repeats],
-        text=reasons,
+        text=study.left_out(),
         figures=list(_growth_figures(study)),
         tables=[study.clumping.head(_ROWS_SHOWN)] if study.clumping else [],
     )
