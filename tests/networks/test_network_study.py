@@ -87,6 +87,18 @@ def test_odd_texts_have_a_page_without_stray_numbers(tokens, tmp_path):
     assert not [sentence for sentence in captions + findings if "nan" in sentence]
 
 
+def test_a_word_list_has_exact_paths_but_sampled_baselines():
+    study = wl.study_word_network(wl.Text.from_tokens(range(2100)), shuffles=1, model_samples=0)
+    assert study.path_length == pytest.approx(2101 / 3) and study.path_length.interval is None
+    assert "2,048 sources only" in study.notes[0]
+
+
+def test_the_example_of_a_content_word_is_no_mark():
+    tokens = ["a", "b", "a", "c"] * 2000 + ["*"] * 200 + ["whale"] * 50 + ["a", "b"] * 500
+    study = wl.study_word_network(wl.Text.from_tokens(tokens), shuffles=0, model_samples=0)
+    assert list(study.part_counts) == ["a", "b", "whale"]
+
+
 def test_two_segments_are_recovered_despite_an_odd_hub():
     degrees = np.repeat(HALF_DOUBLINGS[:24], 200)
     values = np.where(degrees < 100, (degrees / 100) ** -0.1, (degrees / 100) ** -1.0)

@@ -59,5 +59,5 @@ def fit(
     try:
         fitted = wl.fit_power_law(numbers.values, numbers.counts, discrete=discrete, xmin=xmin, xmax=xmax)
     except InputError as error:
-        raise InputError(f"{file}: {error}") from error
+        raise InputError(f"{numbers.name}: {error}") from error
     deliver(wl.study_distribution(fitted, name=Path(numbers.name).name, replicates=replicates, **running.keywords()))

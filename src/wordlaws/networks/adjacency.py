@@ -27,7 +27,7 @@ class Adjacency(NamedTuple):
 
     def degrees(self) -> NDArray[np.int64]:
         """The length of each vertex's list."""
-        return np.subtract(self.offsets[1:], self.offsets[:-1], dtype=np.int64)
+        return (self.offsets[1:] - self.offsets[:-1]).astype(np.int64)
 
     def owners(self) -> Indices:
         """For each entry of `neighbours`, the vertex whose list it is in."""

@@ -48,7 +48,7 @@ def _settle_pagerank(
     offsets: Indices,
     targets: Indices,
     weights: Scores,
-    leaving: Scores,
+    followed: Scores,
     teleport: float,
     reverse: bool,
     scores: Scores,
@@ -56,27 +56,30 @@ def _settle_pagerank(
 ) -> None:
     """Gauss-Seidel sweeps, which use each new score at once and so take fewer rounds than the power method.
 
+    `followed` comes as each vertex's outgoing weight, and becomes the chance of following one unit of it.
     Along the arcs, `flow` is what arrives at each vertex; against them, what each sends per unit of weight.
     """
+    for vertex in range(len(scores)):
+        if followed[vertex]:
+            followed[vertex] = (1 - teleport) / followed[vertex]
     jumped = 1 / len(scores)
     for _ in range(_MOST_ROUNDS):
         change = total = jumping = 0.0
         for vertex in range(len(scores)):
-            followed = (1 - teleport) / leaving[vertex] if leaving[vertex] else 0.0
             score = jumped
             if reverse:
                 for arc in range(offsets[vertex], offsets[vertex + 1]):
                     score += weights[arc] * flow[targets[arc]]
-                flow[vertex] = score * followed
+                flow[vertex] = score * followed[vertex]
             else:
                 score += flow[vertex]
-                extra = (score - scores[vertex]) * followed
+                extra = (score - scores[vertex]) * followed[vertex]
                 for arc in range(offsets[vertex], offsets[vertex + 1]):
                     flow[targets[arc]] += weights[arc] * extra
             change += abs(score - scores[vertex])
             scores[vertex] = score
             total += score
-            jumping += score * (teleport if leaving[vertex] else 1.0)
+            jumping += score * (teleport if followed[vertex] else 1.0)
         jumped = jumping / len(scores)
         if change * (1 - teleport) < _ERROR * teleport * total:
             break

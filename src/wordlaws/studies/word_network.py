@@ -27,6 +27,7 @@ _TOKENS_SHUFFLED = 20_000_000
 _MOST_MODEL_SAMPLES = 3
 _TOKENS_MODELLED = 600_000
 _SHUFFLES_EXACT_UP_TO = 30_000
+_LONG_DIAMETER = 100
 _HEADLINE = (
     "vertices edges arcs mean_frequency mean_degree clustering undirected_clustering reciprocity "
     "assortativity path_length diameter degree_exponent zipf_slope growth_exponent repeated_share "
@@ -148,7 +149,9 @@ def _part_counts(text: Text, clumping: Table | None) -> dict[str, Table]:
     if clumping is None:
         return {}
     absent_beyond_chance = clumping["absent_from"] - np.exp(-clumping["mean"])
-    words = [*clumping["word"][:2], clumping["word"][absent_beyond_chance.argmax()]]
+    # A mark, such as the asterisks between chapters, is no example of a content word.
+    is_word = [any(map(str.isalnum, token)) for token in clumping["word"]]
+    words = [*clumping["word"][:2], clumping["word"][np.where(is_word, absent_beyond_chance, -1).argmax()]]
     return {word: part_counts(text, word) for word in words}
 
 
@@ -197,7 +200,6 @@ def study_word_network(
     check_count("model_samples", model_samples, least=0, most=MOST_REPLICATES)
     random, vertices = generator(rng), len(text.vocabulary)
     sources = vertices if exact_paths or vertices <= EXACT_UP_TO else SAMPLED_SOURCES
-    shuffled_sources = vertices if exact_paths or vertices <= _SHUFFLES_EXACT_UP_TO else SAMPLED_SOURCES
     search_seed, shuffle_seed, model_seed = random.integers(2**63, size=3).tolist()
 
     # The bigrams and the network are each let go before the next is built, to spare memory.
@@ -209,6 +211,9 @@ def study_word_network(
     unshuffled = Profile()
     unshuffled.add_degrees(text.frequencies(), len(text) - 1)
 
+    # Searches share little work in a long, thin network, such as that of a word list.
+    is_quick = vertices <= _SHUFFLES_EXACT_UP_TO and not profile.figures["diameter"] > _LONG_DIAMETER
+    shuffled_sources = vertices if exact_paths or is_quick else SAMPLED_SOURCES
     at_once = workers_for(len(text), workers)
     searching = max(1, worker_count(workers) // max(1, min(at_once, shuffles)))
     measure = partial(_shuffled_row, sources=shuffled_sources, rng=search_seed, workers=searching)

@@ -10,10 +10,10 @@ from wordlaws.networks.compounds import Neighbourhood
 from wordlaws.networks.out_ratios import LAWS, WELL_LINKED_ABOVE
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, heading, sections
-from wordlaws.report.phrases import spelled
+from wordlaws.report.phrases import spelled, with_spread
 from wordlaws.report.series import Axis, Series
 from wordlaws.report.topics.compounds_profile import degree_figure, score_figures
-from wordlaws.report.topics.fitness import MECHANISM, fitness_figures, with_spread
+from wordlaws.report.topics.fitness import MECHANISM, fitness_figures
 from wordlaws.stats import Histogram, PowerLawFit, Rivals
 from wordlaws.studies.compounds import CompoundComparison, CompoundStudy, model_table, overview_tables
 

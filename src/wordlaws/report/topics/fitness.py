@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from wordlaws.estimate import Estimate, format_number
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, heading, sections
+from wordlaws.report.phrases import with_spread
 from wordlaws.report.series import Axis, Series
 from wordlaws.report.topics.compounds_profile import degree_figure, score_figures
 from wordlaws.studies.compounds_model import FitnessStudy
@@ -14,11 +14,6 @@ MECHANISM = (
     "each of the two puts out a half arc, outward with probability r and inward otherwise, and they are "
     "linked if one is outward and the other inward. The largest component is measured."
 )
-
-
-def with_spread(figure: Estimate) -> str:
-    """A mean, and the standard deviation of the samples if there were several."""
-    return format_number(figure, 3) + ("" if figure.sd is None else f" ± {format_number(figure.sd, 2)}")
 
 
 def fitness_figures(study: FitnessStudy) -> Iterator[Figure]:

@@ -8,6 +8,7 @@ import numpy as np
 from wordlaws.estimate import Estimate
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, sections
+from wordlaws.report.phrases import with_shuffled
 from wordlaws.report.series import Axis, Series
 from wordlaws.studies.long_range import LongRangeStudy
 
@@ -20,11 +21,6 @@ def _versions(study: LongRangeStudy, law: str) -> Iterator[tuple[str, Any]]:
     for label, laws in (("text", study.laws), ("shuffled", study.shuffled_laws)):
         if found := getattr(laws, law, None):
             yield label, found
-
-
-def _against_shuffles(figure: Estimate, digits: int = 2) -> str:
-    shuffled = "" if figure.shuffled is None else f", against {figure.shuffled:z.{digits}f} shuffled"
-    return f"{figure.value:z.{digits}f}{shuffled}"
 
 
 def _verdict(figure: Estimate, direction: int, claim: str, denial: str) -> str:
@@ -42,20 +38,20 @@ def _sentence(*parts: str) -> str:
 def _findings(study: LongRangeStudy) -> Iterator[str]:
     if not study.taylor.missing:
         claims = "word counts swing from passage to passage", "word counts swing no more than by chance"
-        yield _sentence(_verdict(study.taylor, 1, *claims), "Taylor's exponent is ", _against_shuffles(study.taylor))
+        yield _sentence(_verdict(study.taylor, 1, *claims), "Taylor's exponent is ", with_shuffled(study.taylor, ".2f"))
     if not study.burstiness.missing:
         claims = "frequent words come in bursts", "frequent words are no burstier than by chance"
         yield _sentence(
             _verdict(study.burstiness, -1, *claims),
             "the median Weibull shape of the gaps between a word's uses is ",
-            _against_shuffles(study.burstiness),
+            with_shuffled(study.burstiness, ".2f"),
         )
     if not study.autocorrelation.missing:
         claims = "rare words crowd together", "rare words crowd no more than by chance"
         yield _sentence(
             _verdict(study.autocorrelation, 1, *claims),
             "the autocorrelation of the gaps between rare words is ",
-            _against_shuffles(study.autocorrelation),
+            with_shuffled(study.autocorrelation, ".2f"),
         )
     if len(study.keywords):
         yield (

@@ -7,7 +7,7 @@ import numpy as np
 from wordlaws.estimate import Estimate, format_number
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, heading, sections
-from wordlaws.report.phrases import with_interval
+from wordlaws.report.phrases import with_interval, with_shuffled
 from wordlaws.report.series import Axis, Mark, Series
 from wordlaws.report.topics.drawing import drawing_figure
 from wordlaws.report.topics.network_curves import curve_figure, scatter_figure
@@ -18,10 +18,6 @@ from wordlaws.tables import Table
 _ROWS_SHOWN = 12
 _FAINTEST = 1e-4
 _PART_MARKS: tuple[tuple[str, Mark], ...] = (("share", "point"), ("shuffled", "dashed"))
-
-
-def _beside(figure: Estimate, form: str = ".3f") -> str:
-    return f"{figure.value:{form}}" + ("" if figure.shuffled is None else f" ({figure.shuffled:{form}} shuffled)")
 
 
 def _known(sentence: str, *figures: Estimate) -> str:
@@ -35,11 +31,11 @@ def _structure_findings(study: WordNetworkStudy) -> list[str]:
         f" The {study.hub_share:.1%} of vertices used over {HUBS_ABOVE} times hold "
         f"{study.hub_edge_share:.0%} of the ends of edges."
     )
-    steps = with_interval(study.path_length) if study.path_length.interval else _beside(study.path_length, ".2f")
+    steps = with_interval(study.path_length) if study.path_length.interval else with_shuffled(study.path_length, ".2f")
     paths = _known(f" Two words lie {steps} links apart on average.", study.path_length)
     order = (
-        f"Clustering among the words that follow a word is {_beside(study.clustering)}, and the reciprocity "
-        f"of links is {_beside(study.reciprocity)}."
+        f"Clustering among the words that follow a word is {with_shuffled(study.clustering)}, and the reciprocity "
+        f"of links is {with_shuffled(study.reciprocity)}."
     )
     findings = [
         size + hubs * (study.hub_share > 0) + paths,
@@ -51,7 +47,7 @@ def _structure_findings(study: WordNetworkStudy) -> list[str]:
 def _bend(crossover: Estimate, below: Estimate, above: Estimate) -> str:
     if crossover.missing:
         return ""
-    return f" The log-log slope turns from {below:z.2f} to {above:z.2f} at k = {_beside(crossover, ',.0f')}."
+    return f" The log-log slope turns from {below:z.2f} to {above:z.2f} at k = {with_shuffled(crossover, ',.0f')}."
 
 
 def _curves(curves: Mapping[str, Table], captions: Mapping[str, str], **fits: Sequence[Series]) -> Iterator[Figure]:
@@ -90,7 +86,7 @@ def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
         "pace": _known(f"The fit is {pace}.", study.m_slope),
         "repetition": _known(f"The fit is {repetition}.", study.p_scale),
         "bigram_counts": _known(
-            f"The tail has alpha = {_beside(study.bigram_exponent, '.2f')}.", study.bigram_exponent
+            f"The tail has alpha = {with_shuffled(study.bigram_exponent, '.2f')}.", study.bigram_exponent
         ),
     }
     yield from _curves(
@@ -117,7 +113,7 @@ def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
             Axis("count in a part of 500 tokens"),
             Axis("share of parts", log=True),
             series,
-            caption="The two commonest tokens, and of the first hundred the one most confined to some parts. "
+            caption="The two commonest tokens, and of the first hundred the word most confined to some parts. "
             "Dashes are shuffled text. Structural words stay near them; content words do not.",
         )
 
@@ -125,8 +121,8 @@ def _growth_figures(study: WordNetworkStudy) -> Iterator[Figure]:
 @sections.register
 def _(study: WordNetworkStudy) -> list[Section]:
     repeats = (
-        f"Of the steps from token to token, {_beside(study.repeated_share, '.0%')} repeat an earlier bigram, "
-        f"and {_beside(study.new_bigram_share, '.0%')} put an old word in a new one."
+        f"Of the steps from token to token, {with_shuffled(study.repeated_share, '.0%')} repeat an earlier bigram, "
+        f"and {with_shuffled(study.new_bigram_share, '.0%')} put an old word in a new one."
     )
     structure = Section(
         "Word network",
