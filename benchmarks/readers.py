@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import zipfile
 from collections.abc import Callable
 from html import escape
@@ -25,6 +26,8 @@ from wordlaws.readers.ocr import tessdata
 DEBIAN_REFERENCE = Path("/usr/share/debian-reference")
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 SCANNED_PAGES = 8
+BLOCKS = ":is(p, td, div, li, th, dt, dd, h1, h2, h3, h4, h5, h6, pre, blockquote, caption, hr, br)"
+SPACES = re.compile("   *")
 
 
 def ours(data: bytes, name: str, **options: object) -> str:
@@ -44,14 +47,23 @@ def bare_pdf(data: bytes) -> str:
 
 
 def bare_html(data: bytes | str) -> str:
+    """The least that gives the right words: `text()` alone either glues blocks or splits words at inline tags."""
     tree = LexborHTMLParser(data)
-    tree.strip_tags(["script", "style"])
-    return tree.body.text(separator=" ")
+    tree.strip_tags(["script", "style", "rt", "rp"])
+    for block in tree.css(BLOCKS):
+        block.insert_before("\x1e")
+        block.insert_after("\x1e")
+    paragraphs = SPACES.sub(" ", tree.body.text().replace("\n", " ").replace("\t", " ")).split("\x1e")
+    return "\n\n".join(filter(None, map(str.strip, paragraphs)))
 
 
 def bare_docx(data: bytes) -> str:
     root = ElementTree.fromstring(zipfile.ZipFile(io.BytesIO(data)).read("word/document.xml"))
     return "\n".join("".join(paragraph.itertext()) for paragraph in root.iter(f"{{{WORD}}}p"))
+
+
+def bare_hwpx(data: bytes) -> str:
+    return extract_hwp.extract_text_from_hwpx(io.BytesIO(data))
 
 
 def bare_ocr(data: bytes) -> str:
@@ -65,12 +77,21 @@ def bare_ocr(data: bytes) -> str:
     return "".join(texts)
 
 
-def docx(paragraphs: list[str]) -> bytes:
-    body = "".join(f"<w:p><w:r><w:t>{escape(each)}</w:t></w:r></w:p>" for each in paragraphs)
+def zipped(member: str, content: str) -> bytes:
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("word/document.xml", f'<w:document xmlns:w="{WORD}">{body}</w:document>')
+        archive.writestr(member, content)
     return file.getvalue()
+
+
+def docx(paragraphs: list[str]) -> bytes:
+    body = "".join(f"<w:p><w:r><w:t>{escape(each)}</w:t></w:r></w:p>" for each in paragraphs)
+    return zipped("word/document.xml", f'<w:document xmlns:w="{WORD}">{body}</w:document>')
+
+
+def hwpx(paragraphs: list[str]) -> bytes:
+    body = "".join(f"<p><run><t>{escape(each)}</t></run></p>" for each in paragraphs)
+    return zipped("Contents/section0.xml", f'<sec xmlns="urn:hwpml">{body}</sec>')
 
 
 def main() -> None:
@@ -80,9 +101,9 @@ def main() -> None:
     pdf = (DEBIAN_REFERENCE / "debian-reference.en.pdf").read_bytes()
     compare("PDF to text, 261 pages", pdf, "a.pdf", "pypdfium2", bare_pdf, ocr="never")
     page = "".join(f"<p>{escape(each)}</p>\n" for each in paragraphs).encode()
-    compare("HTML to text, Moby Dick", page, "a.html", "selectolax", bare_html)
+    compare("HTML to text, Moby Dick", page, "a.html", "selectolax, blocks parted", bare_html)
     manual = (DEBIAN_REFERENCE / "ch09.en.html").read_bytes()
-    compare("HTML to text, a manual with tables", manual, "a.html", "selectolax", bare_html)
+    compare("HTML to text, a manual with tables", manual, "a.html", "selectolax, blocks parted", bare_html)
     compare("DOCX to text, Moby Dick", docx(paragraphs), "a.docx", "zipfile and ElementTree", bare_docx)
     compare(
         "Markdown to text, Moby Dick",
@@ -91,13 +112,9 @@ def main() -> None:
         "markdown-it-py and selectolax",
         lambda data: bare_html(MarkdownIt().render(data.decode())),
     )
-    compare(
-        "HWPX to text, one page",
-        (data_folder() / "hwp/paragraphs.hwpx").read_bytes(),
-        "a.hwpx",
-        "extract-hwp",
-        lambda data: extract_hwp.extract_text_from_hwpx(io.BytesIO(data)),
-    )
+    one_page = (data_folder() / "hwp/paragraphs.hwpx").read_bytes()
+    for size, data in (("one page", one_page), ("Moby Dick", hwpx(paragraphs))):
+        compare(f"HWPX to text, {size}", data, "a.hwpx", "extract-hwp", bare_hwpx)
 
     picture, file = Image.open(data_folder() / "scans/korean_clean.png"), io.BytesIO()
     picture.save(file, "TIFF", save_all=True, append_images=[picture] * (SCANNED_PAGES - 1))

@@ -22,7 +22,7 @@ CHAPTER = [
 ]
 WORD = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 # Characters outside the font's encoding, with the codes that its Unicode map gives them.
-_SPECIAL = {"ﬁ": "A1", "⼤": "A2", "⻑": "A3"}
+_SPECIAL = {"ﬁ": "A1", "⼤": "A2", "⻑": "A3", "な": "A4", "가": "A5", "슴": "A7"}
 
 
 def extract(data, name="file", **options):
@@ -100,7 +100,12 @@ def _shown(line):
     return "".join(_SPECIAL.get(character) or character.encode("cp1252").hex() for character in line)
 
 
-def pdf(pages, encrypted=False):
+def placed(text, x, y, size=11):
+    """A line for `pdf` that has its own place and size."""
+    return f"BT /F {size} Tf {x} {y} Td <{_shown(text)}> Tj ET\n".encode()
+
+
+def pdf(pages, encrypted=False, producer="A typesetter"):
     """Each page is a list of lines, from the top down; "" leaves a gap, and a picture fills the page."""
     pairs = "".join(f"<{code}> <{ord(character):04X}>\n" for character, code in _SPECIAL.items())
     unicode_map = f"begincmap\n{len(_SPECIAL)} beginbfchar\n{pairs}endbfchar\nendcmap"
@@ -109,13 +114,14 @@ def pdf(pages, encrypted=False):
         b"",
         b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding/ToUnicode 4 0 R>>",
         _stream(unicode_map.encode()),
+        f"<</Producer({producer})>>".encode(),
     ]
     kids = []
     for lines in pages:
         content, pictures = "", ""
         for row, line in enumerate(lines):
-            if isinstance(line, str):
-                content += f"BT /F 11 Tf 50 {800 - 14 * row} Td <{_shown(line)}> Tj ET\n" * bool(line)
+            if isinstance(line, str | bytes):
+                content += (placed(line, 50, 800 - 14 * row) if isinstance(line, str) else line).decode() * bool(line)
                 continue
             entries = f"/Subtype/Image/Width {line.width}/Height {line.height}/ColorSpace/DeviceGray"
             objects.append(_stream(zlib.compress(line.tobytes()), entries + "/BitsPerComponent 8/Filter/FlateDecode"))
@@ -133,7 +139,7 @@ def pdf(pages, encrypted=False):
         table += f"{len(file):010} 00000 n \n"
         file += b"%d 0 obj\n%b\nendobj\n" % (number, content)
     lock = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'ab' * 32}>/U<{'cd' * 32}>>>/ID[<01><01>]" * encrypted
-    trailer = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R{lock}>>\nstartxref\n{len(file)}\n%%EOF\n"
+    trailer = f"trailer\n<</Size {len(objects) + 1}/Root 1 0 R/Info 5 0 R{lock}>>\nstartxref\n{len(file)}\n%%EOF\n"
     return file + (table + trailer).encode()
 
 

@@ -229,3 +229,20 @@ def test_the_text_command(run, tmp_path):
     run("text", file, "-o", tmp_path / "a.txt")
     assert (tmp_path / "a.txt").read_text(encoding="utf-8") == "One café. Two!"
     assert "also an input" in run("text", tmp_path / "a.txt", "-o", tmp_path / "a.txt")[2]
+
+
+def test_a_terminal_is_sent_no_control_characters(tmp_path, run, monkeypatch):
+    (tmp_path / "a.html").write_text("<p>one\x1b]0;title\x07 two\u202e\x9b</p>", encoding="utf-8")
+    assert "\x1b]0;" in run("text", tmp_path / "a.html")[1]
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    assert run("text", tmp_path / "a.html")[1] == "one\\u001b]0;title\\u0007 two\\u202e\\u009b\n"
+
+
+def test_markdown_footnotes_are_text():
+    assert words(b"Ships[^1] sail.\n\n[^1]: Ibid.\n", "a.md") == ["Ships", "sail.", "Ibid."]
+
+
+@pytest.mark.parametrize("between", [" ", ",", "、"])
+def test_a_word_list_may_have_several_words_a_line(between):
+    listed = "漢字 熟語 字典\n学校 学生\n先生 生活 活動\n"
+    assert wl.read_dictionary(io.BytesIO(listed.replace(" ", between).encode())).compounds == listed.split()

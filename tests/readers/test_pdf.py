@@ -3,7 +3,7 @@ import textwrap
 
 import pypdfium2
 import pytest
-from readers.documents import CHAPTER, extract, pdf, words
+from readers.documents import CHAPTER, extract, pdf, placed, words
 
 import wordlaws as wl
 from wordlaws.readers.hyphens import BREAK, undo_hyphenation
@@ -44,6 +44,28 @@ def test_a_program_that_splits_no_words_keeps_its_hyphens():
     text = "a line\n" * 60 + f"daisy{BREAK}chain"
     assert undo_hyphenation(text, rarely_splits=True).endswith("daisy-chain")
     assert undo_hyphenation(text).endswith("daisychain")
+
+
+def test_ruby_is_left_out_but_not_a_line_of_kana():
+    page = [placed("⼤⻑⼤⻑", 50, 800), placed("なな", 50, 812, size=5), placed("な", 50, 786)]
+    assert words(pdf([page])) == ["大長大長", "な"]
+
+
+def test_a_space_drawn_apart_from_its_line_splits_no_word():
+    page = [placed("가", 80, 800), b"BT /F 11 Tf 83 800 Td [1200 <20>] TJ ET\n", placed("슴", 86, 800)]
+    assert words(pdf([page], producer="LibreOffice 7.4")) == ["가슴"]
+
+
+def test_a_full_line_without_case_runs_on_across_a_wide_gap():
+    page = ["⼤⻑⼤⻑⼤⻑", "⼤⻑⼤⻑⼤⻑", "⼤⻑⼤⻑⼤⻑", "", "⼤⻑", "", "", "⼤⻑⼤⻑⼤⻑"]
+    assert [len(each.split()) for each in extract(pdf([page])).text.split("\n\n")] == [4, 1]
+
+
+def test_a_numbered_heading_is_not_in_step_with_a_date():
+    pages = [["1/2/27", "", *body] for body in BODIES]
+    pages[3][2:2] = ["2. The Island", ""]
+    assert " ".join(words(pdf(pages))).count("2. The Island") == 1
+    assert "1/2/27" not in words(pdf(pages))
 
 
 def test_radicals_become_ideographs():

@@ -15,6 +15,7 @@ from readers.documents import CHAPTER, extract, words, zipped
 
 import wordlaws as wl
 from wordlaws.readers import archive, source
+from wordlaws.readers.encoding import decode
 from wordlaws.readers.gutenberg import without_boilerplate
 
 PROSE = "\n\n".join(CHAPTER)
@@ -41,7 +42,7 @@ BOOK = (
 
 @pytest.mark.parametrize(("text", "encoding"), [(text, each) for text in SAMPLES for each in SAMPLES[text].split()])
 def test_short_files_in_common_encodings(text, encoding):
-    assert source.decode(text.encode(encoding), name="a") == text
+    assert decode(text.encode(encoding), name="a") == text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])

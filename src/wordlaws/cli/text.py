@@ -1,5 +1,6 @@
 """`wordlaws text`."""
 
+import re
 import sys
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +14,9 @@ from wordlaws.cli.terminal import say
 from wordlaws.errors import check_choice
 from wordlaws.files import write_file
 from wordlaws.readers import Document
+
+# What drives a terminal or reorders its text. It is spelled out as in JSON, which thus stays valid.
+_CONTROL = re.compile("[\x00-\x08\x0b\x0d-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def text(
@@ -49,5 +53,7 @@ def text(
         say(f"Wrote {output}")
     if json or not output:
         shown = document.to_json() if json else document.text
+        if sys.stdout.isatty():
+            shown = _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", shown)
         # Bytes, so that a pipe receives every character whatever the locale.
         sys.stdout.buffer.write(shown.removesuffix("\n").encode(errors="replace") + b"\n")

@@ -1,7 +1,7 @@
 """Finding the running headers, footers and page numbers of laid-out pages."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
@@ -12,6 +12,8 @@ Line: TypeAlias = tuple[str, float, float]
 MOST_ROWS = 3
 NEARBY_PAGES = 2
 USUAL_SHARE = 0.4
+# The pages may be numbered anew in each part.
+MOST_NUMBERINGS = 3
 
 _ROMAN_ONES = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 _ROMAN = {"x" * (number // 10) + _ROMAN_ONES[number % 10]: number for number in range(1, 40)}
@@ -25,6 +27,7 @@ class _Row:
     """The lines that share a baseline near the top or the bottom of a page."""
 
     lines: list[Line]
+    text: str
     keys: set[Hashable]
     set_apart: bool
     bare_number: bool
@@ -59,7 +62,7 @@ def _edge_rows(lines: Sequence[Line], page: int, top: bool, pitch: float) -> lis
     for group, inner in zip(groups[: MOST_ROWS + 1], [*groups[1:], None], strict=False):
         text = " ".join(line[0] for line in sorted(group, key=lambda line: line[1]))
         apart = inner is None or abs(inner[0][2] - group[0][2]) > 1.5 * pitch
-        rows.append(_Row(group, _keys(text, page, top), apart, _PAGE_NUMBER.fullmatch(text) is not None))
+        rows.append(_Row(group, text, _keys(text, page, top), apart, _PAGE_NUMBER.fullmatch(text) is not None))
     return rows
 
 
@@ -69,9 +72,13 @@ def running_lines(pages: Sequence[Sequence[Line]], pitch: float) -> list[set[Lin
     for page, lines in enumerate(pages):
         downwards = sorted(lines, key=lambda line: line[2])
         edges += [(page, top, _edge_rows(downwards, page, top, pitch)) for top in (True, False)]
+    repeats = Counter((top, row.text) for _, top, rows in edges for row in rows)
     pages_with: defaultdict[Hashable, set[int]] = defaultdict(set)
-    for page, _, rows in edges:
+    for page, top, rows in edges:
         for row in rows:
+            # A number that stays, such as a date's, is in step with any heading's on some page.
+            if repeats[top, row.text] > MOST_NUMBERINGS and not row.bare_number:
+                row.keys.intersection_update({(top, row.text)})
             for key in row.keys:
                 pages_with[key].add(page)
     printed = sum(map(bool, pages))

@@ -9,7 +9,7 @@ from wordlaws.readers.source import Content
 
 _UNSEEN = (
     ":is(head, title, script, style, template, noscript, noembed, noframes, iframe, select, rt, rp, rtc, "
-    "annotation, annotation-xml, [hidden], [style*='display:none'], [style*='display: none'], "
+    "annotation, annotation-xml, desc, metadata, [hidden], [style*='display:none'], [style*='display: none'], "
     "[role=doc-pagebreak], .pagenum, .bibliographical_information, .notation_notes)"
 )
 _BLOCKS = (
@@ -20,7 +20,7 @@ _BLOCKS = (
 # Control characters that mark places while white space is collapsed.
 _BLOCK_EDGE, _LINE_BREAK = "\x1e", "\x1f"
 # To an HTML parser, XHTML's <title/> would open an element that swallows the rest.
-_SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe|span|div|a|rt|rp)(\s[^<>]*)?/>", re.I)
+_SELF_CLOSED = re.compile(r"(?ai)<(title|script|style|textarea|iframe|span|div|a|rt|rp)(?:\s[^<>]*+(?<=/)|/)>")
 _SPACES = re.compile("   *")
 _UNSPACED = "\u3001-\u30ff\u3400-\u9fff\uff01-\uff60"
 _WRAP_IN_UNSPACED = re.compile(rf"\n(?<=[{_UNSPACED}]\n)[ \t]*(?=[{_UNSPACED}])")
@@ -29,7 +29,7 @@ _WRAP_IN_UNSPACED = re.compile(rf"\n(?<=[{_UNSPACED}]\n)[ \t]*(?=[{_UNSPACED}])"
 def visible_text(markup: str) -> str:
     """A paragraph for each block. Scripts, hidden elements and ruby readings are left out."""
     lexbor = require("selectolax.lexbor", extra="documents", purpose="Reading HTML, Markdown or EPUB")
-    tree = lexbor.LexborHTMLParser(_SELF_CLOSED.sub(r"<\1\2></\1>", markup) if "/>" in markup else markup)
+    tree = lexbor.LexborHTMLParser(_SELF_CLOSED.sub(lambda tag: f"{tag[0]}</{tag[1]}>", markup))
     for node in tree.css(_UNSEEN):
         if node.tag not in ("html", "body"):
             node.decompose(recursive=False)

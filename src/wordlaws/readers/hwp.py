@@ -9,6 +9,7 @@ from wordlaws.readers.document import Findings, ReadOptions, join_paragraphs
 from wordlaws.readers.source import Content
 
 _HEADER = b"HWP Document File\0"
+_MANIFEST = "META-INF/manifest.xml"
 _FLAGS_OFFSET = 36
 _PASSWORD, _DISTRIBUTION, _DRM = 0x2, 0x4, 0x510
 _HAS_PASSWORD = "is encrypted with a password; save a copy without it"
@@ -33,13 +34,13 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
     data = content.whole()
     if not content.archive:
         _check_hwp(data)
+    elif _MANIFEST in content.archive.members and b"encryption-data" in content.archive.read(_MANIFEST):
+        raise InputError(f"the HWPX file {_HAS_PASSWORD}")
     hwp = require("extract_hwp", extra="documents", purpose="Reading HWP or HWPX")
     # The extractor logs its failures, and would set up the root logger to print them.
     quiet = logging.NullHandler()
     logging.root.addHandler(quiet)
     try:
-        if content.archive and hwp.is_hwpx_password_protected(io.BytesIO(data)):
-            raise InputError(f"the HWPX file {_HAS_PASSWORD}")
         extract = hwp.extract_text_from_hwpx if content.archive else hwp.extract_text_from_hwp5
         text = extract(io.BytesIO(data))
     except hwp.HwpReadLimitError as error:

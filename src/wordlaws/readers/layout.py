@@ -31,17 +31,20 @@ def _page_text(lines: Sequence[Line], following: str, pitch: float) -> str:
     """A gap or an indent starts a paragraph, unless the sentence plainly runs on."""
     parts = []
     wide, last_step = 1.3 * pitch, pitch
+    full = 0.7 * max(len(line[0]) for line in lines)
     for (text, left, baseline), (next_text, next_left, next_baseline) in pairwise(lines):
         step = next_baseline - baseline
         if text[-1] in _CLOSING:
             ends = step > wide or (step > 0 and next_left - left > pitch / 2)
         else:
-            ends = step > wide and step > 1.2 * last_step and not next_text[0].islower()
+            # Scripts without case show it only by a full line. Ruby and fallback fonts widen their gaps.
+            runs_on = next_text[0].islower() or (len(text) >= full and not (text[-1].isascii() or text[-1].islower()))
+            ends = step > wide and step > 1.2 * last_step and not runs_on
         parts.append(text.replace(BREAK, "-") + "\n\n" if ends else _line_end(text, next_text))
         last_step = pitch if ends else step
     last = lines[-1][0]
     # Where the next page starts tells nothing, but a short closed line does.
-    if last[-1] in _CLOSING and len(last) < 0.7 * max(len(line[0]) for line in lines):
+    if last[-1] in _CLOSING and len(last) < full:
         return "".join([*parts, last, "\n\n"])
     return "".join([*parts, _line_end(last, following)])
 

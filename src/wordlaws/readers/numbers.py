@@ -1,25 +1,26 @@
 """A column of numbers, a histogram or a frequency table, out of a user's table."""
 
+import operator
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.errors import InputError
+from wordlaws.readers.encoding import decode
+from wordlaws.readers.grid import COUNT_HEADING, WORD_HEADING, Grid
 from wordlaws.readers.numerals import DecimalMark, is_numeral, parse_numerals
 from wordlaws.readers.source import Source, read_bytes, source_name
-from wordlaws.readers.table import SPACES, Rows, parse_rows
+from wordlaws.readers.table import SPACES, Rows, is_filled, parse_rows, text_rows
 from wordlaws.tables import as_written
 
-_COUNT_HEADING = re.compile(
-    r"(?i)\b(counts?|freq\w*|occurrences?|times|n|f|number|num|anzahl|häufigkeit)\b|頻度|频率|頻率|频次|回数|次数|次數|出現|度数|빈도"
-)
-_INDEX_HEADING = re.compile(r"(?i)rank|index|id|row|no\.?|#|unnamed: 0|順位|番号|序号|排名|순위|")
+_INDEX_HEADING = re.compile(r"(?i)(\w+ )?(rank|index|id)|row|year|word|no\.?|#|unnamed: 0|順位|番号|序号|排名|순위|")
 _TOTAL = re.compile(r"(?i)((grand )?totals?|sum|summe|gesamt|合計|合计|総計|总计|總計|합계):?")
-_BAD_VALUE = re.compile(r"(?i)[-+]?(nan|inf(inity)?)|#?n/?a|null|none|#\S+[!?]|[-–?]")
-_ROWS_SAMPLED = 1000
+_ROWS_SAMPLED = 2000
+# Among fewer numbers, the last may be the sum of the others by chance.
+_LEAST_ROWS_FOR_BARE_TOTAL = 20
 
 
 @dataclass(frozen=True)
@@ -39,144 +40,142 @@ class Numbers:
     notes: tuple[str, ...]
 
 
-def _rises(cells: list[str]) -> bool:
+def _in_order(cells: list[str], order: Callable[[float, float], bool] = operator.lt) -> bool:
     try:
-        return all(float(above) < float(below) for above, below in pairwise(cells))
+        return all(map(order, map(float, cells), map(float, cells[1:])))
     except ValueError:
         return False
 
 
-class _Grid:
-    """A table with its header and its body told apart."""
+def _distinct(cells: list[str]) -> bool:
+    return len(set(cells)) == len(cells)
 
-    def __init__(self, rows: Rows) -> None:
-        cells, lines = rows.cells, rows.lines
-        if len(cells) <= 2 and len(cells[-1]) > 2 and all(map(is_numeral, filter(None, cells[-1]))):
-            cells, lines = [[cell] for cell in cells[-1]], lines[-1:] * len(cells[-1])  # one row of numbers
-        self.width = max(map(len, cells))
-        cells = [row if len(row) == self.width else row + [""] * (self.width - len(row)) for row in cells]
-        sample = cells[len(cells) // 3 :][:: len(cells) // _ROWS_SAMPLED + 1]
-        self.numeric, self.textual = [], []
-        for column in range(self.width):
-            filled = [row[column] for row in sample if row[column]] or [row[column] for row in cells[1:] if row[column]]
-            if 2 * sum(map(is_numeral, filled)) > len(filled):
-                self.numeric.append(column)
-            elif 2 * len(filled) > len(sample):
-                self.textual.append(column)
-        start = next((index for index, row in enumerate(cells) if self._is_data(row)), None)
-        if start is None:
-            raise InputError("holds no column of numbers; for a text, use `wordlaws analyze`")
-        while start and _BAD_VALUE.fullmatch(cells[start - 1][self.numeric[-1]]):
-            start -= 1  # it must be reported, and not pass for a heading
-        self.header = cells[start - 1] if start and sum(map(bool, cells[start - 1])) >= len(self.numeric) - 1 else None
-        if self.header and not self.header[self.numeric[-1]]:
-            self.header = None
-        body = [index for index in range(start, len(cells)) if cells[index] != self.header]
-        self.body, self.lines = [cells[index] for index in body], [lines[index] for index in body]
 
-    def _is_data(self, row: list[str]) -> bool:
-        filled = [row[column] for column in self.numeric if row[column]]
-        return len(filled) >= min(2, len(self.numeric) or 1) and all(map(is_numeral, filled))
+def _numbers_rows(grid: Grid, column: int) -> bool:
+    """Whether a column only tells the rows apart."""
+    if grid.header:
+        return bool(_INDEX_HEADING.fullmatch(grid.heading(column)))
+    cells = grid.body.columns[column]
+    counts_up = all(cell == str(number) for number, cell in enumerate(cells, start=1))
+    return counts_up or bool(grid.textual and _in_order(cells))
 
-    def heading(self, column: int) -> str:
-        return self.header[column].replace("_", " ") if self.header else ""
 
-    def describe(self, column: int) -> str:
-        return f"column {self.header[column]!r}" if self.header and self.header[column] else f"column {column + 1}"
-
-    def find(self, wanted: str | int) -> int:
-        """A column by its heading, or by its number from 1."""
-        headings = [heading.casefold() for heading in self.header or ()]
-        if str(wanted).casefold() in headings:
-            return headings.index(str(wanted).casefold())
-        if str(wanted).isdecimal() and 1 <= int(wanted) <= self.width:
-            return int(wanted) - 1
-        raise InputError(f"has no column {wanted!r}; numbers are in {', '.join(map(self.describe, self.numeric))}")
-
-    def named(self, values: str | int | None, counts: str | int | None) -> tuple[int, int | None]:
-        """The columns that the user names. The values may be left out if only one column is left for them."""
-        count_column = None if counts is None else self.find(counts)
-        left = [column for column in self.numeric if column != count_column] if values is None else [self.find(values)]
-        if len(left) != 1:
-            raise InputError("name the column of values too, with --column")
-        return left[0], count_column
-
-    def numbers_rows(self, column: int) -> bool:
-        """Whether a column only numbers the rows."""
-        if self.header:
-            return bool(_INDEX_HEADING.fullmatch(self.header[column]))
-        cells = [row[column] for row in self.body]
-        counts_up = cells == [str(number + 1) for number in range(len(cells))]
-        return counts_up or bool(self.textual and _rises(cells))
-
-    def labels(self, rows: list[int]) -> list[str] | None:
-        """The column of words: of several with text, the one least like codes, which are ASCII."""
-        if not self.textual:
+def _histogram(grid: Grid) -> tuple[int, int] | None:
+    """Of two columns of numbers, that of the values and that of their counts, if that is what they are."""
+    first, second = grid.numeric
+    firsts, seconds = (grid.body.columns[column] for column in grid.numeric)
+    if grid.textual:  # remarks may follow a histogram, but words make a frequency table
+        names_words = any(column < second or WORD_HEADING.fullmatch(grid.heading(column)) for column in grid.textual)
+        fits = COUNT_HEADING.search(grid.heading(second)) and _distinct(firsts) and not _numbers_rows(grid, first)
+        return (first, second) if fits and not names_words else None
+    if grid.header:
+        if _numbers_rows(grid, first) or _numbers_rows(grid, second):
             return None
-        column = min(self.textual, key=lambda each: sum(row[each].isascii() for row in self.body))
-        return [as_written(self.body[index][column]) for index in rows]
+        if COUNT_HEADING.search(grid.heading(second)):
+            return first, second
+        if not COUNT_HEADING.search(grid.heading(first)):
+            return None
+        # In a frequency spectrum, the frequencies are the values.
+        if _distinct(firsts) and not _distinct(seconds):
+            return first, second
+        return None if _in_order(firsts) else (second, first)
+    if _in_order(seconds) and not _in_order(firsts) and all(map(str.isdecimal, firsts)):
+        return second, first  # as `sort -n | uniq -c` writes it
+    if not _distinct(firsts) or not all(map(str.isdecimal, seconds)):
+        return None
+    if _numbers_rows(grid, first) and _in_order(seconds, operator.ge):
+        raise InputError("could be ranks with frequencies (--column 2) or values with counts (--column 1 --counts 2)")
+    return first, second
 
-    def choose(self) -> tuple[int, int | None]:
-        """The column of values and, for a histogram, the column of their counts."""
-        left = [column for column in self.numeric if not self.numbers_rows(column)] or self.numeric
-        if len(self.numeric) == 2 and not self.textual:
-            first, second = self.numeric
-            distinct = len({row[first] for row in self.body}) == len(self.body)
-            if self.header:
-                if _COUNT_HEADING.search(self.heading(second)) and first in left:
-                    return first, second
-                if _COUNT_HEADING.search(self.heading(first)) and len(left) == 2:
-                    return second, first
-            elif distinct and all(row[second].isdecimal() for row in self.body):
-                falling = all(int(above[second]) >= int(below[second]) for above, below in pairwise(self.body))
-                if first in left or not falling:
-                    return first, second
-                raise InputError(
-                    "could be ranks with frequencies (--column 2) or values with counts (--column 1 --counts 2)"
-                )
-        counted = [column for column in left if _COUNT_HEADING.search(self.heading(column))]
-        for candidates in (left, counted if self.textual else []):
-            if len(candidates) == 1:
-                return candidates[0], None
-        raise InputError(
-            f"has numbers in {', '.join(map(self.describe, left))}; choose with --column, and --counts for a histogram"
-        )
+
+def _refuse_surplus_cells(grid: Grid) -> None:
+    """A separator inside a word or a number shifts the cells after it."""
+    last = grid.numeric[-1]
+    filled = is_filled(grid.body.columns[last])
+    if grid.body.separator is not None and not grid.heading(last) and 2 * filled.sum() < len(filled):
+        line = grid.body.lines[filled.argmax()]
+        raise InputError(f"line {line} has more cells than the others; quote its cells, or choose with --column")
+
+
+def _recognised_columns(grid: Grid) -> tuple[int, int | None]:
+    """The column of values and, for a histogram, the column of their counts."""
+    if len(grid.numeric) == 1:
+        return grid.numeric[0], None
+    _refuse_surplus_cells(grid)
+    if len(grid.numeric) == 2 and (pair := _histogram(grid)):
+        return pair
+    left = [column for column in grid.numeric if not _numbers_rows(grid, column)] or grid.numeric
+    counted = [column for column in left if grid.textual and COUNT_HEADING.search(grid.heading(column))]
+    plainly_counted = [column for column in counted if COUNT_HEADING.fullmatch(grid.heading(column))]
+    for candidates in (left, counted, plainly_counted):
+        if len(candidates) == 1:
+            return candidates[0], None
+    raise InputError(f"has numbers in {grid.describe(*left[:10])}; choose with --column, and --counts for a histogram")
+
+
+def _named_columns(grid: Grid, values: str | int | None, counts: str | int | None) -> tuple[int, int | None]:
+    """The columns that the user names. The values may be left out if only one column is left for them."""
+    count_column = None if counts is None else grid.find(counts)
+    left = [column for column in grid.numeric if column != count_column] if values is None else [grid.find(values)]
+    if len(left) != 1:
+        raise InputError("name the column of values too, with --column")
+    if left[0] == count_column:
+        raise InputError("--column and --counts name the same column; leave one out")
+    return left[0], count_column
 
 
 def _commas_are_in_numbers(rows: Rows, decimal: DecimalMark | None) -> bool:
-    """Whether lines like 12,5 under at most a one-cell header are single numbers, not pairs."""
-    body = [row for row in rows.cells if row[0][-1:].isdecimal()]
-    if rows.separator not in (",", SPACES) or not all(is_numeral(rows.separator.join(row)) for row in body):
+    """Whether lines like 12,5 or 1 200 are single numbers, not pairs."""
+    if rows.separator is None or rows.separator not in (",", SPACES):
         return False
-    above = rows.cells[rows.cells.index(body[0]) - 1] if body and rows.cells[0] != body[0] else None
-    if not body or (above and len(above) > 1 and rows.separator == ","):
+    sample = [list(filter(None, rows.row(index))) for index in range(min(len(rows), _ROWS_SAMPLED))]
+    body = [row for row in sample if row[0][-1].isdecimal()]
+    if all(len(row) == 1 for row in body) or not all(is_numeral(rows.separator.join(row)) for row in body):
         return False
-    repeats = len({row[0] for row in body}) < len(body)
-    return repeats or decimal == rows.separator or any(len(row) == 1 for row in body)
+    above = sample[: sample.index(body[0])]
+    if above and len(above[-1]) > 1 and rows.separator == ",":
+        return False
+    firsts = [row[0] for row in body]
+    unlike_pairs = any(len(row) != 2 or re.match(r"0\d", row[1]) for row in body) or not _distinct(firsts)
+    return unlike_pairs or decimal == rows.separator or bool(above and not _in_order(firsts))
 
 
-def _numbers(rows: Rows, column: str | int | None, counts: str | int | None, decimal: DecimalMark | None) -> Numbers:
-    grid = _Grid(rows)
-    value_column, count_column = grid.choose() if column is None and counts is None else grid.named(column, counts)
-    used = [value_column] if count_column is None else [value_column, count_column]
-    kept = [index for index, row in enumerate(grid.body) if any(row[each] for each in used[-1:])]
+def _ends_in_a_total(rows: Rows, amounts: NDArray[np.float64]) -> bool:
+    if len(amounts) <= 2:
+        return False
+    last, others = rows.row(-1), amounts[:-1].sum()
+    if any(map(_TOTAL.fullmatch, last)):  # "total" is also a word, and a list may leave out its rarest words
+        return bool(amounts[-1] >= 0.999 * others)
+    unlabelled = sum(map(bool, last)) < sum(map(bool, rows.row(-2)))
+    bare = len(last) == 1 and len(amounts) >= _LEAST_ROWS_FOR_BARE_TOTAL
+    return (unlabelled or bare) and bool(np.isclose(amounts[-1], others, rtol=1e-9, atol=0))
+
+
+def _labels(grid: Grid, rows: Rows) -> list[str] | None:
+    """The column of words: of several with text, the one least like codes, which are ASCII."""
+    columns = [rows.columns[column] for column in grid.textual]
+    return list(map(as_written, min(columns, key=lambda cells: sum(map(str.isascii, cells))))) if columns else None
+
+
+def _numbers(grid: Grid, value_column: int, count_column: int | None, decimal: DecimalMark | None) -> Numbers:
+    def parsed(column: int) -> NDArray[np.float64]:
+        return parse_numerals(rows.columns[column], rows.lines, separator=rows.separator, decimal=decimal)
+
     notes = [f"The values are {grid.describe(value_column)}."] if grid.width > 1 else []
     if count_column is not None:
-        notes.append(f"{grid.describe(count_column).capitalize()} says how often each occurs.")
-    if len(kept) < len(grid.body):
-        notes.append(f"{len(grid.body) - len(kept):,} rows with an empty cell were left out.")
-
-    def parsed(each: int) -> NDArray[np.float64]:
-        cells, lines = [grid.body[index][each] for index in kept], [grid.lines[index] for index in kept]
-        return parse_numerals(cells, lines, separator=rows.separator, decimal=decimal)
-
-    if len(kept) > 2 and any(map(_TOTAL.fullmatch, grid.body[kept[-1]])):
-        amounts = parsed(used[-1])
-        if count_column is not None or np.isclose(amounts[:-1].sum(), amounts[-1]):
-            kept.pop()
-            notes.append("The row of totals was left out.")
-    occurrences = None if count_column is None else parsed(count_column)
-    return Numbers(rows.name, parsed(value_column), occurrences, grid.labels(kept), tuple(notes))
+        notes.append(f"How often each occurs is in {grid.describe(count_column)}.")
+    amount_column = value_column if count_column is None else count_column
+    rows = grid.body.where(is_filled(grid.body.columns[amount_column]))
+    if not len(rows):
+        raise InputError(f"{grid.describe(amount_column)} is empty; numbers are in {grid.describe(*grid.numeric)}")
+    if len(rows) < len(grid.body):
+        notes.append(f"Rows left out for an empty cell: {len(grid.body) - len(rows):,}.")
+    amounts = parsed(amount_column)
+    if _ends_in_a_total(rows, amounts):
+        notes.append(f"Line {rows.lines[-1]} was left out as the total.")
+        rows, amounts = rows.where(np.arange(len(rows)) < len(rows) - 1), amounts[:-1]
+    values, counts = (amounts, None) if count_column is None else (parsed(value_column), amounts)
+    return Numbers(rows.name, values, counts, _labels(grid, rows), tuple(notes))
 
 
 def read_numbers(
@@ -200,9 +199,11 @@ def read_numbers(
     """
     name, data = source_name(source), read_bytes(source)
     rows = parse_rows(data, name, encoding=encoding, sheet=sheet)
-    if counts is None and column is None and _commas_are_in_numbers(rows, decimal):
-        rows = parse_rows(data, name, encoding=encoding, separator="")
+    named = column is not None or counts is not None
+    if not named and _commas_are_in_numbers(rows, decimal):
+        rows = text_rows(decode(data, name=name, encoding=encoding), name, separator="")
     try:
-        return _numbers(rows, column, counts, decimal)
+        grid = Grid(rows)
+        return _numbers(grid, *(_named_columns(grid, column, counts) if named else _recognised_columns(grid)), decimal)
     except InputError as error:
         raise InputError(f"{name}: {error}") from error

@@ -1,9 +1,7 @@
 """PDF: each page's text layer, or its picture where it has none."""
 
-import ctypes
 import re
 import threading
-import unicodedata
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from typing import Any
@@ -12,10 +10,10 @@ from wordlaws.errors import InputError, MissingExtra
 from wordlaws.extras import require
 from wordlaws.readers.document import Findings, ReadOptions, page_list
 from wordlaws.readers.headers import Line
-from wordlaws.readers.hyphens import BREAK
 from wordlaws.readers.layout import running_text
 from wordlaws.readers.ocr.pages import Scan, check_pixels, recognise_pages
 from wordlaws.readers.ocr.tessdata import DataUnavailable
+from wordlaws.readers.pdf_lines import page_lines
 from wordlaws.readers.source import Content
 
 # A scan may carry a stamp or a header as text, but no more than this.
@@ -28,21 +26,9 @@ MOST_DOTS_A_SIDE = 6000
 # PDFium is not thread-safe, even for different documents.
 _pdfium_lock = threading.RLock()
 
-# Fonts give one glyph to a radical and its ideograph, and PDF writers often name the radical.
-_IDEOGRAPH_OF_RADICAL = dict(
-    zip(
-        "⺟⺠⻁⻄⻅⻆⻉⻋⻑⻒⻓⻔⻗⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲⻳",
-        "母民虎西见角贝车長镸长门雨青韦页风飞食马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀龟",
-        strict=True,
-    )
-)
-_GLYPH_FORM = re.compile("[\u2e80-\u2fd5\ufb00-\ufdef\ufe70-\ufefc]")
+# Browsers and word processors hyphenate only if asked to.
 _UNHYPHENATING = re.compile("Skia|Word|LibreOffice|OpenOffice|WeasyPrint")
 _UNMAPPED = re.compile("[\x00-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
-
-
-def _character_of(form: re.Match[str]) -> str:
-    return _IDEOGRAPH_OF_RADICAL.get(form[0]) or unicodedata.normalize("NFKC", form[0])
 
 
 class Pdf:
@@ -52,35 +38,9 @@ class Pdf:
         self._raw = pdfium.raw
         self.document = pdfium.PdfDocument(data)
         self.page_count = len(self.document)
-
-    def rarely_splits_words(self) -> bool:
-        """Whether a browser or a word processor made the file. They hyphenate only if asked to."""
-        with _pdfium_lock, suppress(UnicodeError):
-            return _UNHYPHENATING.search(self.document.get_metadata_value("Producer")) is not None
-        return False
-
-    def _lines(self, page: Any) -> list[Line]:
-        lines = []
-        index_of, origin_of = self._raw.FPDFText_GetCharIndexFromTextIndex, self._raw.FPDFText_GetCharOrigin
-        x, y = ctypes.c_double(), ctypes.c_double()
-        with closing(page.get_textpage()) as layer:
-            text = layer.get_text_range().replace("\x02", BREAK)
-            handle, aligned = layer.raw, len(text) == layer.count_chars()
-            offset = 0
-            # PDFium leaves out the line end after a hyphen.
-            for line in text.replace(BREAK, BREAK + "\n").split("\n"):
-                if stripped := line.strip():
-                    origin_of(handle, offset if aligned else index_of(handle, offset), x, y)
-                    if not stripped.isascii():
-                        stripped = _GLYPH_FORM.sub(_character_of, stripped)
-                    lines.append((stripped, x.value, -y.value))
-                offset += (len(line) if aligned else len(line.encode("utf-16-le")) // 2) + (line[-1:] != BREAK)
-        # A page that is turned for display has its lines along the other axis.
-        turn = page.get_rotation()
-        if turn and len({round(line[1]) for line in lines}) > len({round(line[2]) for line in lines}):
-            sign = 1 if turn == 90 else -1
-            return [(text, -sign * down, sign * left) for text, left, down in lines]
-        return lines
+        self.producer = ""
+        with suppress(UnicodeError):
+            self.producer = self.document.get_metadata_value("Producer")
 
     def _pictures(self, page: Any) -> list[Any]:
         return list(page.get_objects([self._raw.FPDF_PAGEOBJ_IMAGE]))
@@ -101,7 +61,7 @@ class Pdf:
     def text_layer(self, index: int) -> tuple[list[Line], bool]:
         """A page's lines, and whether it may show text that they lack."""
         with _pdfium_lock, closing(self.document[index]) as page:
-            lines = self._lines(page)
+            lines = page_lines(self._raw, page, draws_by_font="Office" in self.producer)
             return lines, self._needs_ocr(page, lines)
 
     def scan(self, index: int) -> Scan:
@@ -166,5 +126,4 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
                 if not layer or _length(page.lines) > 1.5 * _length(layer):
                     pages[page.number - 1] = page.lines
                     findings.scanned.append(page)
-        rarely_splits = pdf.rarely_splits_words()
-    return [running_text(pages, options, findings, rarely_splits=rarely_splits)]
+    return [running_text(pages, options, findings, rarely_splits=bool(_UNHYPHENATING.search(pdf.producer)))]

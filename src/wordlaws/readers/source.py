@@ -19,9 +19,6 @@ from wordlaws import progress
 from wordlaws.errors import InputError, MissingExtra
 from wordlaws.files import FilePath
 from wordlaws.readers.archive import MOST_EXPANSION, ZIP_SIGNATURES, Archive, check_expansion
-from wordlaws.readers.encoding import decode
-
-__all__ = ["Content", "Source", "decode", "opened", "read_bytes", "shown_name", "source_name"]
 
 Source: TypeAlias = FilePath | IO[bytes]
 

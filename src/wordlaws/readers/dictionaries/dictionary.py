@@ -13,7 +13,7 @@ from wordlaws.readers.dictionaries import cedict, edict, jieba, jmdict, mecab, w
 from wordlaws.readers.dictionaries.headwords import DictionaryFormat, Headwords, Language, Script
 from wordlaws.readers.document import Findings, ReadOptions
 from wordlaws.readers.source import Source, opened, source_name
-from wordlaws.readers.table import parse_rows
+from wordlaws.readers.table import parse_rows, text_rows
 from wordlaws.results import Result, bulk
 from wordlaws.tables import Table
 from wordlaws.text.ideographs import compounds_among
@@ -143,8 +143,7 @@ def _read_file(
         text = "".join(pieces)
         format = format or ("table" if column is not None else _recognised(text))
         if format == "table":
-            rows = parse_rows(text.encode(errors="replace"), content.name, encoding="utf-8")
-            found = word_table.headwords(rows, column)
+            found = word_table.headwords(text_rows(text, content.name), column)
         elif format == "jmdict":
             found = jmdict.headwords(text)
         elif format == "cedict":

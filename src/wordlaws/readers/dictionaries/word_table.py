@@ -5,10 +5,11 @@ from itertools import pairwise, zip_longest
 
 from wordlaws.errors import InputError
 from wordlaws.readers.dictionaries.headwords import Headwords
-from wordlaws.readers.table import Rows
+from wordlaws.readers.table import SPACES, Rows
 from wordlaws.text.ideographs import compounds_among
 
 _TOP_ROWS = 10
+_ROWS_SAMPLED = 200
 _BETWEEN_WORDS = re.compile(r"[\s,;、，；]+")
 _HEADING = re.compile(r"(?i)(head ?)?words?|terms?|lemmas?|kanji|hanzi|simplified|traditional|見出し語?|語彙素")
 # These are headings only in a row that is unlike the next; elsewhere they are words like any other.
@@ -47,12 +48,23 @@ def _first_entry(rows: list[list[str]], index: int) -> int:
         word = row[index] if index < len(row) else ""
         if _HEADING.fullmatch(word):
             return number + 1
-        if len(row) == len(below) > 1:
+        if len(row) == len(below) and sum(map(bool, row)) > 1:
             kinds = list(zip(_kinds(row), _kinds(below), strict=True))
             heads_numbers = any(above != 1 == kind for above, kind in kinds) and all(row)
             differs = any(above != kind for above, kind in kinds)
             return number + 1 if heads_numbers or (differs and word in _HEADINGS_OR_WORDS) else 0
     return 0
+
+
+def _every_word(rows: list[list[str]]) -> list[str]:
+    return list(filter(None, _BETWEEN_WORDS.split(" ".join(map(" ".join, rows)))))
+
+
+def _has_several_words_a_row(rows: list[list[str]]) -> bool:
+    """Tags and other spellings beside a word would repeat, and readings are no compounds."""
+    sample = rows[:_ROWS_SAMPLED]
+    words = _every_word(sample)
+    return len(words) > 2 * len(sample) and len(set(compounds_among(words))) >= 0.9 * len(words)
 
 
 def headwords(table: Rows, column: str | int | None) -> Headwords:
@@ -63,9 +75,11 @@ def headwords(table: Rows, column: str | int | None) -> Headwords:
             "is running text; expected a dictionary or a list of words of two Chinese characters, "
             "one a line (a text can serve as --frequencies)"
         )
-    if len(rows) == 1 and column is None:
-        return Headwords(list(filter(None, _BETWEEN_WORDS.split(" ".join(rows[0])))))
-    if table.separator == "" and column is None:  # some lines may have a reading or a count after the word
+    if column is None and (len(rows) == 1 or _has_several_words_a_row(rows)):
+        return Headwords(_every_word(rows))
+    if table.separator == SPACES:
+        rows = [" ".join(row).split() for row in rows]
+    elif table.separator == "" and column is None:  # some lines may have a reading or a count after the word
         rows = [_BETWEEN_WORDS.split(row[0], maxsplit=1) for row in rows]
     columns = list(zip_longest(*rows, fillvalue=""))
     index, header = (_likeliest_column(columns), None) if column is None else _named_column(rows, column)
