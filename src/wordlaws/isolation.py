@@ -17,6 +17,7 @@ from wordlaws.errors import WordlawsError
 
 _SECONDS_IDLE = 120
 _SECONDS_TO_WARM_UP = 900
+_SECONDS_BETWEEN_LOOKS = 0.5
 # glibc would hand each call's arrays back to the system, and fault them in again for the next.
 _TUNING = {"OPENBLAS_NUM_THREADS": "1", "MALLOC_MMAP_THRESHOLD_": str(1 << 25), "MALLOC_TRIM_THRESHOLD_": str(1 << 27)}
 
@@ -56,22 +57,22 @@ class _Child:
 
 
 class Isolation:
-    """A child process for each thread that is calling. `warm_up` runs first in each, outside the time limit."""
+    """A child process for each thread that is calling."""
 
-    def __init__(self, warm_up: Callable[[], object]) -> None:
-        self._warm_up = warm_up
+    def __init__(self) -> None:
         self._idle: list[_Child] = []
         self._all: set[_Child] = set()
         self._closed = False
         self._lock = threading.Lock()
 
-    def call(self, function: Callable[[], Any], *, seconds: float) -> Any:
+    def call(self, function: Callable[[], Any], *, seconds: float, warm_up: Callable[[], object] = int) -> Any:
         """What `function`, which must not raise, returns in a child.
 
+        `warm_up` runs first in a new child, outside the time limit.
         A crash gets a second try in a new child, as something else may have killed the first.
         """
         for _ in range(2):
-            child = self._take()
+            child = self._take(warm_up)
             began = time.monotonic()
             try:
                 outcome = child.call(function, seconds)
@@ -80,7 +81,8 @@ class Isolation:
                 if time.monotonic() - began >= seconds:
                     raise CallLost(f"took over {seconds:g} seconds; raise --timeout if it is only long") from None
             else:
-                self._idle.append(child)
+                with self._lock:
+                    self._idle.append(child)
                 return outcome
         raise CallLost("crashed the process that read it, twice")
 
@@ -88,22 +90,34 @@ class Isolation:
         """End every child, and with them the calls that are running."""
         with self._lock:
             self._closed = True
-            for child in self._all:
-                child.process.kill()
-        while self._idle:
-            self._discard(self._idle.pop())
+            children = list(self._all)
+        for child in children:
+            child.process.kill()
+            child.process.wait()
+        self.reap()
 
-    def _take(self) -> _Child:
+    def reap(self) -> None:
+        """Forget the idle children that have ended, as they do after a long wait."""
+        with self._lock:
+            ended = [child for child in self._idle if child.process.poll() is not None]
+            self._idle = [child for child in self._idle if child not in ended]
+        for child in ended:
+            self._discard(child)
+
+    def _take(self, warm_up: Callable[[], object]) -> _Child:
         for _ in range(2):
             with self._lock:
                 if self._closed:
                     raise WordlawsError("the run was stopped")
-                if self._idle:
-                    return self._idle.pop()
+                while self._idle:
+                    if (child := self._idle.pop()).process.poll() is None:
+                        return child
+                    self._all.discard(child)
+                    child.end()
                 child = _Child()
                 self._all.add(child)
             with suppress(EOFError, OSError):
-                child.call(self._warm_up, _SECONDS_TO_WARM_UP)
+                child.call(warm_up, _SECONDS_TO_WARM_UP)
                 return child
             self._discard(child)
         raise WordlawsError("a worker process could not start; check that memory and disk space are free")
@@ -126,14 +140,21 @@ class _Forwarder(progress.Reporter):
         self.send(message, is_notice=True)
 
 
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(_SECONDS_BETWEEN_LOOKS)
+    os._exit(1)
+
+
 def _serve() -> None:
+    threading.Thread(target=_end_with, args=[os.getppid()], daemon=True).start()
     # Whatever a library prints must not get into the replies.
     forwarder = _Forwarder(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
     gc.set_threshold(200_000)  # numba's many objects make frequent collections slow
     with progress.reporting_to(forwarder):
         while True:
-            # This watchdog needs no GIL, so it also ends native code, and a child whose parent is gone.
+            # This watchdog needs no GIL, so it also ends native code that holds it.
             faulthandler.dump_traceback_later(_SECONDS_IDLE, exit=True)
             function, seconds = pickle.load(sys.stdin.buffer)
             faulthandler.dump_traceback_later(seconds, exit=True)

@@ -3,7 +3,10 @@ import gzip
 import io
 import json
 import os
+import threading
 import zipfile
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import fsspec
 import polars as pl
@@ -42,6 +45,7 @@ JSON_LINES = "\r\n\r\n".join(json.dumps({"id": key, "text": text}) for key, text
 TABLES = {
     "t.jsonl": JSON_LINES.encode("utf-8-sig"),
     "t.jsonl.gz": gzip.compress(JSON_LINES.encode()),
+    "t.json": json.dumps([{"id": "a", "text": TEXTS[0]}, {"id": "b", "text": TEXTS[1]}], indent=1).encode(),
     "t.csv": delimited(",").encode(),
     "T.CSV": delimited(";", "My texts\r\n\r\n").encode("utf-8-sig"),
     "t.tsv": delimited("\t").encode("utf-16"),
@@ -64,7 +68,7 @@ def test_a_broken_record_or_table_is_an_entry_with_its_error(tmp_path):
     assert (found["a.jsonl#1"], found["a.jsonl#5"]) == ("one", "five")
     causes = {
         "a.jsonl#2": "not JSON",
-        "a.jsonl#3": "not text",
+        "a.jsonl#3": "is empty",
         "b.csv": "--text-column",
         "c.parquet": "not Parquet",
     }
@@ -72,6 +76,41 @@ def test_a_broken_record_or_table_is_an_entry_with_its_error(tmp_path):
     assert "quotation marks" in found["d.csv#1"]
     assert (found["d.csv#1 (2)"], found["d.csv#1 (3)"]) == ("fine", "fine too")
     assert contents(tmp_path / "b.csv", text_column="STORY") == {"b.csv#1": "y"}
+
+
+def test_tsv_without_quoting_keeps_every_record(tmp_path):
+    texts = ['"Hello," she said.', '"Never closed', "plain", 'a 5" disk']
+    (tmp_path / "t.tsv").write_text("n\ttext\n" + "".join(f"{n}\t{text}\n" for n, text in enumerate(texts)))
+    assert list(contents(tmp_path).values()) == texts
+
+
+def test_a_cut_or_empty_table_says_so(tmp_path):
+    (tmp_path / "a.csv").write_text('text\nwhole\n"cut\nshort')
+    (tmp_path / "b.csv").write_text("id,text\n")
+    found = contents(tmp_path)
+    assert list(found) == ["a.csv#1", "a.csv#2", "b.csv"]
+    assert "broken quotation marks" in found["a.csv#2"]
+    assert found["b.csv"] == "holds no records"
+
+
+def test_fields_are_as_a_spreadsheet_shows_them(tmp_path):
+    record = {"id": 7.0, "text": "x", "paper": " El\xa0País ", "year": 1850.0, "score": float("nan"), "tags": ["a"]}
+    (tmp_path / "t.jsonl").write_text(json.dumps(record))
+    [entry] = Collection([tmp_path])
+    assert (entry.name, entry.fields) == ("t.jsonl#7", {"id": "7", "paper": "El País", "year": "1850"})
+
+
+def test_a_web_server_that_cannot_send_parts(tmp_path):
+    pytest.importorskip("aiohttp")
+    long = "word " * 2_000_000
+    (tmp_path / "shelf").mkdir()
+    (tmp_path / "shelf" / "a b.txt").write_text(long)
+    (tmp_path / "t.parquet").write_bytes(TABLES["t.parquet"])
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        found = contents(f"http://127.0.0.1:{server.server_port}/")
+        server.shutdown()
+    assert found == {"shelf/a b.txt": long, "t.parquet#a": TEXTS[0], "t.parquet#b": TEXTS[1]}
 
 
 def test_folders_globs_and_clutter(tmp_path):
@@ -125,7 +164,30 @@ def test_metadata_finds_its_key(tmp_path, table):
     assert read_metadata(tmp_path / "facts.csv", ["x/a.txt", "y/b.txt", "c.txt"]) == {"genre": ["poem", "law", None]}
 
 
-@pytest.mark.parametrize(("table", "cause"), [("f,g\nz,1\n", "no column names"), ("f,g\na,1\na,2\n", "several rows")])
+@pytest.mark.parametrize(
+    ("table", "documents", "genres"),
+    [
+        ("file,genre\nx/a.txt,poem\n", ["x/a.txt", "y/a.txt"], ["poem", None]),
+        ("file,genre\nC# notes,law\n", ["C# notes.txt"], ["law"]),
+        ("no,id,genre\n1,2,poem\n2,1,law\n", ["1.txt", "2.txt"], ["law", "poem"]),
+        ("a,b,genre\n1,2.txt,poem\n2,1.txt,law\n", ["1.txt", "2.txt"], ["law", "poem"]),
+        ("id,genre\n7.0,poem\n12,law\n", ["007.txt", "t.csv#12"], ["poem", "law"]),
+    ],
+)
+def test_metadata_goes_to_the_right_document(tmp_path, table, documents, genres):
+    (tmp_path / "facts.csv").write_text(table)
+    assert read_metadata(tmp_path / "facts.csv", documents)["genre"] == genres
+
+
+@pytest.mark.parametrize(
+    ("table", "cause"),
+    [
+        ("f,g\nz,1\n", "no column names"),
+        ("f,g\na,1\na,1\na,2\n", "several rows"),
+        ("f,g\na,z\nz,a\n", "both 'f' and 'g'"),
+        ("PAR1 and no more", "not Parquet"),
+    ],
+)
 def test_unusable_metadata_is_refused(tmp_path, table, cause):
     (tmp_path / "facts.csv").write_text(table)
     with pytest.raises(wl.WordlawsError, match=cause):

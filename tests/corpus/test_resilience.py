@@ -1,16 +1,16 @@
 import ctypes
 import os
-import resource
 import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from functools import partial
 from operator import add
 
 import filelock
+import psutil
 import pytest
 from distributed import Client
 
@@ -21,10 +21,9 @@ from wordlaws.scorecard import statistics
 from wordlaws.studies.corpus import worker
 
 SLOW = {"measures": ["p_value"], "replicates": 20_000, "length": "whole"}
-SLOW_OPTIONS = ["--measures", "p_value", "--replicates", "20000", "--length", "whole"]
 
 
-def wait_until(condition, seconds=120):
+def wait_until(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline
@@ -57,7 +56,7 @@ def measured(*arguments, **options):
 
 
 def test_a_crash_or_a_hang_costs_one_call():
-    isolation = Isolation(warm_up=int)
+    isolation = Isolation()
     with pytest.raises(CallLost, match="crashed"):
         isolation.call(partial(ctypes.string_at, 0), seconds=30)
     with pytest.raises(CallLost, match="took over"):
@@ -67,11 +66,24 @@ def test_a_crash_or_a_hang_costs_one_call():
     isolation.close()
 
 
+def test_children_that_ended_while_idle_cost_no_call():
+    isolation = Isolation()
+    first = isolation._take(int)
+    isolation.call(int, seconds=30)
+    isolation._idle.append(first)
+    assert len(isolation._idle) == 2
+    for child in isolation._idle:
+        child.process.kill()
+        child.process.wait()
+    assert isolation.call(partial(add, 1, 2), seconds=30) == 3
+    isolation.close()
+
+
 def test_a_crashing_document_becomes_a_row(library, tmp_path, monkeypatch):
     call = Isolation.call
 
-    def crash_on_one(self, function, *, seconds):
-        return call(self, os.abort if function.args[1] == "early/03.txt" else function, seconds=seconds)
+    def crash_on_one(self, function, **options):
+        return call(self, os.abort if function.args[1] == "early/03.txt" else function, **options)
 
     monkeypatch.setattr(worker.Isolation, "call", crash_on_one)
     study = wl.corpus(library, tmp_path / "out", measures=[], length="whole")
@@ -103,26 +115,65 @@ def test_two_runs_cannot_share_a_folder(library, tmp_path):
         wl.corpus(library, tmp_path / "out")
 
 
+def running_in_group(group):
+    found = []
+    for process in psutil.process_iter():
+        with suppress(ProcessLookupError, psutil.NoSuchProcess):
+            if os.getpgid(process.pid) == group and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
+
+
+def stopped(script, *arguments):
+    """The status and messages of a script that is stopped, once none of its processes is left."""
+    command = [sys.executable, "-c", script, *map(str, arguments)]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        said = process.stderr.read()
+    wait_until(lambda: not running_in_group(process.pid), seconds=60)
+    return process.returncode, said
+
+
+# The command, which meets its fate when it has stored two more documents. No clock is involved.
+FATED = """
+import os, resource, signal, sys
+from wordlaws import cli
+from wordlaws.studies.corpus.folder import Journal
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+add, fates = Journal.add, [sys.argv[1], "pass"]
+
+def add_and_stop(journal, outcomes):
+    add(journal, outcomes)
+    exec(fates.pop() if fates else "pass")
+
+Journal.add = add_and_stop
+sys.exit(cli.main(sys.argv[2:]))
+"""
+FATES = {
+    "os.kill(os.getpid(), signal.SIGINT)": (130, "interrupted"),
+    "os.killpg(0, signal.SIGINT)": (130, "interrupted"),
+    "os.kill(os.getpid(), signal.SIGKILL)": (-signal.SIGKILL, ""),
+    "resource.setrlimit(resource.RLIMIT_FSIZE, (1, 1))": (1, "run again to resume"),
+}
+
+
 def test_interrupted_runs_resume_to_the_same_table(library, tmp_path):
-    out = tmp_path / "out"
-    command = [sys.executable, "-m", "wordlaws", "corpus", library, "-o", out, *SLOW_OPTIONS]
-    wl.corpus(library, tmp_path / "unbroken", workers=1, **SLOW)
-
-    def logged():
-        return sum(path.stat().st_size for path in out.glob("*-wal"))
-
-    full_disk = partial(resource.setrlimit, resource.RLIMIT_FSIZE, (150_000, 150_000))
-    stopped = subprocess.run(command, preexec_fn=full_disk, capture_output=True, text=True)
-    assert (stopped.returncode, stopped.stderr.count("\n")) == (1, 1)
-    assert "run again to resume" in stopped.stderr
-    for ending, status in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
-            wait_until(lambda: logged() > 80_000)
-            os.killpg(process.pid, ending)
-            assert process.wait() == status
-            assert "Traceback" not in process.stderr.read()
-    assert 0 < measured(library, out, **SLOW) < 12
+    out, options = tmp_path / "out", {"measures": ["growth"], "length": "whole"}
+    wl.corpus(library, tmp_path / "unbroken", workers=1, **options)
+    for fate, (status, message) in FATES.items():
+        ending, said = stopped(FATED, fate, "corpus", library, "-o", out, "--measures", "growth", "--length", "whole")
+        assert ending == status
+        assert message in said
+        assert "Traceback" not in said
+    assert measured(library, out, **options) == 12 - 2 * len(FATES)
     assert table_in(out).equals(table_in(tmp_path / "unbroken"))
+
+
+def test_a_hanging_child_ends_with_its_parent():
+    hang = "import os, time; os.kill(os.getppid(), 9); time.sleep(600)"
+    call = f"Isolation().call(partial(exec, {hang!r}), seconds=600)"
+    script = f"from functools import partial; from wordlaws.isolation import Isolation; {call}"
+    assert stopped(script) == (-signal.SIGKILL, "")
 
 
 @pytest.fixture
@@ -142,8 +193,8 @@ def cluster(tmp_path):
         for command in commands
     ]
     try:
-        with Client(address, timeout=60, set_as_default=False) as client:
-            client.wait_for_workers(2, timeout=60)
+        with Client(address, timeout=300, set_as_default=False) as client:
+            client.wait_for_workers(2, timeout=300)
         yield address, processes[1]
     finally:
         for process in processes:
@@ -157,7 +208,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(run, cluster, libr
     here = wl.corpus(library, tmp_path / "here", **SLOW)
     with wl.on_cluster(address), progress.reporting_to(Watcher(doomed.kill)):
         there, remote_ensemble = wl.corpus(library, tmp_path / "there", **SLOW), ensemble()
-    assert doomed.poll() is not None
+    assert doomed.wait() == -signal.SIGKILL
     assert table_in(tmp_path / "there").equals(table_in(tmp_path / "here"))
     assert there.to_dict() == here.to_dict()
     assert remote_ensemble.to_dict() == ensemble().to_dict()

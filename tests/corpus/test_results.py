@@ -1,3 +1,4 @@
+import html
 import json
 from collections import Counter
 
@@ -73,3 +74,24 @@ def test_a_corpus_of_nothing_but_errors(run, tmp_path):
     for _ in range(2):  # the second run must not take the first one's files for documents
         assert run("corpus", tmp_path, "-o", tmp_path / "out")[0] == 3
         assert wl.load_corpus(tmp_path / "out")["table"].select("document", "words").rows() == [("picture.txt", None)]
+
+
+def test_results_among_the_documents_are_not_documents(library):
+    options = {"measures": [], "length": "whole"}
+    wl.corpus(library, library / "older", **options)
+    (library / "older" / "figure.svg").write_text("<svg>words</svg>")
+    wl.corpus(library / "early", library / "early", **options)
+    assert wl.corpus(library, library / "newer", **options).documents == 12
+    with pytest.raises(wl.WordlawsError, match="would be replaced"):
+        wl.corpus(library, library / "newer", metadata=library / "newer" / "documents.csv")
+
+
+def test_notes_reach_the_summary_and_the_page(run, library, tmp_path):
+    for name in ("a", "b"):
+        (library / f"{name}.txt").write_text("Title\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\nThe book.\n")
+    (library / "late").rename(library / "Ｅarly")
+    said = run("corpus", library, "-o", tmp_path / "out", "--measures", "growth")[2]
+    note = f"a.txt: {wl.read(library / 'a.txt').origin.notes[0]} Likewise for 1 more."
+    assert note in said
+    assert note in html.unescape((tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
+    assert set(wl.load_corpus(tmp_path / "out")["table"]["group"]) == {"early", None}

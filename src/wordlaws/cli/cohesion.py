@@ -11,6 +11,7 @@ from wordlaws import progress
 from wordlaws.cli.output import DEFAULT_OUTPUT, Output
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
 from wordlaws.errors import InputError
+from wordlaws.readers.collection import CLUTTER
 
 _UNGROUPED = "ungrouped"
 
@@ -21,7 +22,8 @@ def _documents(location: str) -> list[str]:
     if location == "-" or path.is_file():
         return [location if location == "-" else str(path)]
     pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else str(path)
-    found = sorted(each for each in glob.glob(pattern, recursive=True) if Path(each).is_file())  # noqa: PTH207
+    matches = map(Path, glob.glob(pattern, recursive=True))  # noqa: PTH207
+    found = sorted(str(each) for each in matches if each.is_file() and not CLUTTER.search(each.name))
     if not found:
         raise InputError(f"{location}: no such file, and no files there; check the path")
     return found
@@ -29,8 +31,11 @@ def _documents(location: str) -> list[str]:
 
 def _groups(files: list[File], named: tuple[str, ...]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
+    folders = {file: Path(file).resolve() for file in files if Path(file).is_dir()}
     for file in files:
-        name = Path(file).resolve().name if Path(file).is_dir() else _UNGROUPED
+        name = folders[file].name if file in folders else _UNGROUPED
+        if file in folders and len({folder for folder in folders.values() if folder.name == name}) > 1:
+            name = f"{folders[file].parent.name}/{name}"
         groups.setdefault(name, []).extend(_documents(file))
     for assignment in named:
         name, _, location = assignment.partition("=")
@@ -39,7 +44,7 @@ def _groups(files: list[File], named: tuple[str, ...]) -> dict[str, list[str]]:
         groups.setdefault(name, []).extend(_documents(location))
     if not groups:
         raise InputError("name some documents, folders of them, or --group NAME=PATH")
-    return groups
+    return {name: list(dict.fromkeys(members)) for name, members in groups.items()}
 
 
 def cohesion(
@@ -75,7 +80,7 @@ def cohesion(
         Resamples behind the exponents' intervals.
     """
     groups = _groups(files or [], group)
-    paths = [path for members in groups.values() for path in members]
+    paths = list(dict.fromkeys(path for members in groups.values() for path in members))
     deliver = output.prepare(*paths, reading.stop_words)
     texts = {}
     with progress.task("Reading", len(paths)) as advance:

@@ -86,7 +86,7 @@ def corpus(
         group_by=group_by,
         length=length,
         text_column=text_column,
-        exclude=[*export, *filter(None, [reading.stop_words])],
+        exclude=[*export, *filter(None, [figures, reading.stop_words])],
         replicates=replicates,
         timeout=timeout,
         **running.keywords(),

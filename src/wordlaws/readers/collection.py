@@ -10,16 +10,22 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
+from pathlib import Path
 from typing import IO, Any
+from urllib.parse import unquote
 
 from wordlaws.errors import InputError, MissingExtra, WordlawsError
 from wordlaws.extras import require
 from wordlaws.files import FilePath
 from wordlaws.readers.records import holds_records, read_records
 
-_CLUTTER = re.compile(r"(?i)(^|/)(\.|~\$|__MACOSX/|thumbs\.db$|desktop\.ini$)")
+CLUTTER = re.compile(r"(?i)(^|/)(\.|~\$|__MACOSX/|thumbs\.db$|desktop\.ini$)")
 _CHANGE_MARKERS = re.compile(r"(?i)time|modified|created|updated|etag|md5|crc|sha|generation")
 _ID_FIELDS = ("id", "doc_id", "document")
+
+
+def _is_web(system: Any) -> bool:
+    return "http" in system.protocol
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,11 @@ class Stored:
     def open(self) -> IO[bytes]:
         if self.content is not None:
             return io.BytesIO(self.content)
-        return open(self.path, "rb") if self.system is None else self.system.open(self.path, "rb")  # noqa: PTH123
+        if self.system is None:
+            return Path(self.path).open("rb")
+        # Many web servers cannot send a part of a file.
+        file: IO[bytes] = self.system.open(self.path, "rb", **({"block_size": 0} if _is_web(self.system) else {}))
+        return file
 
 
 @dataclass(frozen=True)
@@ -45,7 +55,7 @@ class Entry:
         name: Its path below the folder that holds the whole collection, then #id for a record.
         fingerprint: Changes whenever the document does.
         stored: None if `error` says why it cannot be read.
-        fields: A record's other columns.
+        fields: A record's other short columns.
     """
 
     name: str
@@ -53,7 +63,7 @@ class Entry:
     fingerprint: str = ""
     size: int = 0
     stored: Stored | None = None
-    fields: Mapping[str, Any] = field(default_factory=dict)
+    fields: Mapping[str, str] = field(default_factory=dict)
     error: str | None = None
 
 
@@ -67,6 +77,10 @@ class _File:
     system: Any
     path: str
     info: Mapping[str, Any]
+
+    def name(self, below: str) -> str:
+        name = without_secrets(self.path)[len(without_secrets(below)) :].lstrip("/")
+        return unquote(name) if _is_web(self.system) else name.encode(errors="backslashreplace").decode()
 
     def is_local(self) -> bool:
         return "file" in self.system.protocol
@@ -90,11 +104,18 @@ def without_secrets(address: FilePath) -> str:
     return re.sub(r"(?<=://)[^/]*@", "", re.sub(r"(://[^?]*)\?\S*=.*", r"\1", os.fspath(address)))
 
 
+def cause_of(error: Exception, name: str) -> str:
+    """An error as the row of the document `name` gives it."""
+    if isinstance(error, WordlawsError):
+        return str(error).removeprefix(f"{name}: ")
+    return f"{type(error).__name__}: {getattr(error, 'strerror', None) or without_secrets(str(error))}"
+
+
 def _listing(location: FilePath) -> tuple[Any, str, dict[str, Mapping[str, Any]]]:
     """A location's file system, the folder that it starts from, and its files."""
     fsspec = require("fsspec", extra="corpus", purpose="A corpus")
     system, path = fsspec.url_to_fs(os.fspath(location))
-    if system.isdir(path) and not ("http" in system.protocol and not path.endswith("/")):
+    if system.isdir(path) and (path.endswith("/") or not _is_web(system)):
         return system, path, system.find(path, detail=True, on_error="raise")
     if system.exists(path) or not glob.has_magic(path):
         return system, posixpath.dirname(path), {path: system.info(path)}
@@ -106,21 +127,27 @@ def _listing(location: FilePath) -> tuple[Any, str, dict[str, Mapping[str, Any]]
     return system, root, found
 
 
+def _detailed(system: Any, path: str, info: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A listing tells nothing of a link's target, and a web page's nothing of the files that it links to."""
+    is_bare = info.get("islink") or info["size"] is None
+    return system.info(path) if is_bare and system.exists(path) else info
+
+
 def _files(location: FilePath) -> tuple[str, list[_File]]:
     shown = without_secrets(location)
     try:
         system, root, found = _listing(location)
+        files = [
+            _File(system, path, _detailed(system, path, info))
+            for path, info in found.items()
+            if len(found) == 1 or not CLUTTER.search(path[len(root) :])
+        ]
     except MissingExtra:
         raise
     except FileNotFoundError as error:
         raise InputError(f"{shown}: no such file or folder; check the path") from error
     except Exception as error:  # each file system has errors of its own
         raise InputError(f"{shown}: cannot be listed: {without_secrets(str(error))}") from error
-    files = [
-        _File(system, path, system.info(path) if info.get("islink") and system.exists(path) else info)
-        for path, info in found.items()
-        if len(found) == 1 or not _CLUTTER.search(path[len(root) :])
-    ]
     if not files:
         raise InputError(f"{shown}: holds no files")
     return root, files
@@ -150,32 +177,31 @@ class Collection:
         shared = _common_folder(roots)
         distinct = {(id(file.system), file.path): file for files in listings for file in files}
         named = [
-            (without_secrets(file.path)[len(without_secrets(shared)) :].lstrip("/"), file)
-            for file in distinct.values()
-            if not (file.is_local() and is_excluded(file.path))
+            (file.name(shared), file) for file in distinct.values() if not (file.is_local() and is_excluded(file.path))
         ]
         self._files = sorted(named, key=lambda pair: pair[0])
 
     def __iter__(self) -> Iterator[Entry]:
         uses: Counter[str] = Counter()
-        for path, file in self._files:
-            name = path.encode(errors="backslashreplace").decode()
+        for name, file in self._files:
             try:
                 entry = file.entry(name)
                 for each in self._records(entry) if holds_records(name) and entry.stored else [entry]:
                     uses[each.name] += 1
                     yield (each if uses[each.name] == 1 else replace(each, name=f"{each.name} ({uses[each.name]})"))
-            except (WordlawsError, OSError) as error:
-                yield Entry(name, posixpath.dirname(name), error=str(error).removeprefix(f"{name}: "))
+            except Exception as error:  # each file system has errors of its own
+                yield Entry(name, posixpath.dirname(name), error=cause_of(error, name))
 
     def _records(self, table: Entry) -> Iterator[Entry]:
         assert table.stored
         with table.stored.open() as file:
             records = read_records(file, table.name, text_column=self._text_column, encoding=self._encoding)
+            number = 0
             for number, record in enumerate(records, start=1):
-                fields = record.fields or {}
-                label = next((fields[key] for key in _ID_FIELDS if fields.get(key) not in (None, "")), number)
+                label = next((record.fields[key] for key in _ID_FIELDS if key in record.fields), number)
                 content = record.text.encode(errors="replace")
                 stored = None if record.error else Stored(content=content, is_record=True)
-                name = f"{table.name}#{label}".encode(errors="replace").decode()
-                yield Entry(name, table.folder, digest(content), len(content), stored, fields, record.error)
+                name = f"{table.name}#{label}"
+                yield Entry(name, table.folder, digest(content), len(content), stored, record.fields, record.error)
+        if not number:
+            raise InputError("holds no records")

@@ -1,37 +1,79 @@
 """A user's table of facts about the documents of a corpus."""
 
+import io
 import posixpath
+import re
 import unicodedata
-from collections import Counter
 from collections.abc import Sequence
 
 from wordlaws.errors import InputError
-from wordlaws.extras import require
 from wordlaws.files import FilePath
+from wordlaws.readers.records import cell_text, holds_records, parquet_rows
 from wordlaws.readers.source import read_bytes, source_name
 from wordlaws.readers.table import parse_rows
 
+_KEY_HEADING = re.compile(r"(?i)file|path|name|doc|\bid\b|_id")
+
 
 def _key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./").casefold()
+    key = unicodedata.normalize("NFC", name).replace("\\", "/").removeprefix("./").casefold()
+    return re.sub(r"^(\d+)\.0$", r"\1", key)
 
 
 def _ways_to_name(document: str) -> list[str]:
-    """A document's path, its file name and that name without extensions; or a record's id."""
+    """What a cell may hold to name a document, surest first. A leading "*/" stands for any higher folders."""
     path = _key(document)
+    table, _, record = path.partition("#")
+    if holds_records(table):
+        return [path, f"*/{path}", f"{posixpath.basename(table)}#{record}", record]
+    stem = posixpath.splitext(path)[0]
     base = posixpath.basename(path)
-    stems = [posixpath.splitext(path)[0], posixpath.splitext(base)[0], base.partition(".")[0]]
-    return [path, base, path.partition("#")[2]] if "#" in path else [path, base, *stems]
+    bare = base.partition(".")[0]
+    # A spreadsheet drops the zeros in front of a number.
+    number = str(int(bare)) if bare.isdecimal() else bare
+    return [path, f"*/{path}", base, stem, f"*/{stem}", posixpath.basename(stem), bare, number]
 
 
 def _table(source: FilePath) -> list[list[str]]:
     name, data = source_name(source), read_bytes(source)
     if data.startswith(b"PAR1"):
-        frame = require("polars", extra="corpus", purpose="Reading Parquet").read_parquet(data)
-        return [frame.columns, *(["" if cell is None else str(cell) for cell in row] for row in frame.rows())]
+        try:
+            records = list(parquet_rows(io.BytesIO(data)))
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from error
+        return [*map(list, records[:1]), *([cell_text(cell) for cell in row.values()] for row in records)]
     rows = parse_rows(data, name).cells
     # A title above the header fills one cell.
     return rows[next((index for index, row in enumerate(rows) if sum(map(bool, row)) > 1), len(rows)) :]
+
+
+def _matches(cells: Sequence[str], names: Sequence[list[str]]) -> tuple[list[list[int]], int]:
+    """For each document the rows whose cell names it, and how loosely they do so in all."""
+    places: dict[str, list[int]] = {}
+    for index, cell in enumerate(cells):
+        parts = _key(cell).split("/")
+        for start in range(len(parts) if cell else 0):
+            places.setdefault("*/" * bool(start) + "/".join(parts[start:]), []).append(index)
+    found = [next(((places[way], rank) for rank, way in enumerate(ways) if way in places), ([], 0)) for ways in names]
+    return [rows for rows, _ in found], sum(rank for _, rank in found)
+
+
+def _key_column(header: list[str], rows: list[list[str]], documents: Sequence[str]) -> tuple[int, list[list[int]]]:
+    """The column that names the most documents, and the rows that it gives each."""
+    names = [_ways_to_name(document) for document in documents]
+    matches = [_matches([row[column] for row in rows], names) for column in range(len(header))]
+    merits = [
+        (len({each[0] for each in found if each}), -looseness, bool(_KEY_HEADING.search(heading)))
+        for heading, (found, looseness) in zip(header, matches, strict=True)
+    ]
+    if not any(named for named, _, _ in merits):
+        example = f", such as {documents[0]!r}" if documents else ""
+        raise InputError(f"no column names the documents{example}; give each row a path, file name or id")
+    key, *rivals = (column for column, merit in enumerate(merits) if merit == max(merits))
+    for rival in rivals:
+        if matches[rival] != matches[key]:
+            raise InputError(f"both {header[key]!r} and {header[rival]!r} could name the documents; remove one")
+    return key, matches[key][0]
 
 
 def read_metadata(source: FilePath, documents: Sequence[str]) -> dict[str, list[str | None]]:
@@ -41,28 +83,15 @@ def read_metadata(source: FilePath, documents: Sequence[str]) -> dict[str, list[
     """
     header, *rows = _table(source) or [[]]
     rows = [row + [""] * (len(header) - len(row)) for row in rows]
-    names = [_ways_to_name(document) for document in documents]
-    matches: list[list[int | None]] = []
-    repeated: list[list[str]] = []
-    for column in range(len(header)):
-        # A path in the table may start higher up than the corpus does, so each of its endings counts too.
-        places: dict[str, list[int]] = {}
-        for index, row in enumerate(rows):
-            parts = _key(row[column]).split("/")
-            for start in range(len(parts) if row[column] else 0):
-                places.setdefault("/".join(parts[start:]), []).append(index)
-        found = [next((places[way] for way in ways if way in places), []) for ways in names]
-        matches.append([each[0] if each else None for each in found])
-        repeated.append([rows[each[0]][column] for each in found if any(rows[i] != rows[each[0]] for i in each[1:2])])
-    scores = Counter({column: len(set(found) - {None}) for column, found in enumerate(matches)})
-    if not scores.total():
-        example = f", such as {documents[0]!r}" if documents else ""
-        raise InputError(f"{source}: no column names the documents{example}; give each row a path, file name or id")
-    key = scores.most_common(1)[0][0]
-    if repeated[key]:
-        raise InputError(f"{source}: {repeated[key][0]!r} has several rows that differ; keep one")
+    try:
+        key, found = _key_column(header, rows, documents)
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error
+    for places in found:
+        if any(rows[index] != rows[places[0]] for index in places):
+            raise InputError(f"{source}: {rows[places[0]][key]!r} has several rows that differ; keep one")
     return {
-        heading: [None if index is None else rows[index][column] or None for index in matches[key]]
+        heading: [rows[places[0]][column] or None if places else None for places in found]
         for column, heading in enumerate(header)
         if heading and column != key
     }

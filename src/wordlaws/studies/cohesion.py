@@ -49,6 +49,7 @@ class Cohesion(Result):
         calibrated = {name: getattr(self.calibration, name) for name in COUNTED + CALIBRATED if self.calibration}
         measures = {
             "interaction": self.interaction,
+            **({"interaction_squared": self.calibration.interaction_squared} if self.calibration else {}),
             "overlap": self.overlap,
             "overlap_p_value": self.overlap_p_value,
         }

@@ -13,6 +13,7 @@ from wordlaws.results import Result
 from wordlaws.stats.groups import GroupComparison, compare_groups
 from wordlaws.studies.cohesion import CALIBRATED, COUNTED, Cohesion, cohesion
 from wordlaws.studies.groups import Length, common_length, opening, word_offsets
+from wordlaws.studies.notes import summed_notes
 from wordlaws.studies.text import distinct_names
 from wordlaws.tables import Table
 from wordlaws.text import Text
@@ -26,6 +27,7 @@ class CohesionComparison(Result):
     Attributes:
         length: The opening words of each document on which groups are compared; None if all.
         too_short: The documents that have fewer, and so are in no group's figures.
+        notes: What was cut from the documents, or left unread.
     """
 
     names: tuple[str, ...]
@@ -34,6 +36,7 @@ class CohesionComparison(Result):
     length: int | None
     too_short: tuple[str, ...]
     comparison: GroupComparison
+    notes: tuple[str, ...]
     settings: dict[str, Any]
 
     def _by_document(self, title: str, figures: Sequence[str], details: Sequence[str] = ()) -> Table:
@@ -66,17 +69,20 @@ class CohesionComparison(Result):
         return [Table(f"{table.title} ({extent})", table.columns) for table in self.comparison.summary()]
 
     def summary(self) -> list[Table]:
-        return [*self.by_document().values(), *self.group_tables()]
+        left_out = Table("Too short to be compared", {"document": self.too_short})
+        return [*self.by_document().values(), *self.group_tables(), *([left_out] if self.too_short else [])]
 
     def tables(self) -> dict[str, Table]:
-        figures = ("words", *_COMPARED, "overlap_p_value")
+        figures = ("words", *_COMPARED, "interaction_squared", "overlap_p_value")
+        documents = self._by_document("Documents", figures, figures)
+        notes = [" ".join(document.origin.notes) or None for document in self.documents]
         sensitivity = (
             {"document": name, **row}
             for name, document in zip(self.names, self.documents, strict=True)
             for row in document.sensitivity.to_dicts()
         )
         return {
-            "documents": self._by_document("Documents", figures, figures),
+            "documents": Table(documents.title, {**documents.columns, "notes": notes}),
             **self.comparison.tables(),
             "sensitivity": Table.from_rows("Sensitivity", sensitivity),
         }
@@ -122,5 +128,6 @@ def compare_cohesion(
         length=words,
         too_short=tuple(name for name, row in zip(names, compared, strict=True) if not row),
         comparison=compare_groups(values, labels, rng=rng),
+        notes=tuple(summed_notes(names, (text.origin.notes for text in texts))),
         settings=documents[0].settings | {"length": length},
     )

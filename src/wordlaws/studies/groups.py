@@ -14,16 +14,23 @@ Length: TypeAlias = int | Literal["equal", "whole"]
 SHORTEST_COMPARED = 1000
 
 
+def check_length(length: Length) -> None:
+    """Refuse anything but a number of words, "equal" or "whole"."""
+    if isinstance(length, str):
+        check_choice("a length that is not a number of words", length, ("equal", "whole"))
+    else:
+        check_count("the length", length)
+
+
 def common_length(length: Length, word_counts: Iterable[int]) -> int | None:
     """The number of words at which documents are compared, or None to compare them whole.
 
     "equal" is the length of the shortest document. So that a stub cannot spoil the comparison, documents
     under 1,000 words don't count, unless they are most of them.
     """
+    check_length(length)
     if not isinstance(length, str):
-        check_count("the length", length)
         return length
-    check_choice("a length that is not a number of words", length, ("equal", "whole"))
     counts = sorted(word_counts)
     if length == "whole" or not counts:
         return None

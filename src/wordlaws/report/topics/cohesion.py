@@ -1,5 +1,7 @@
 """Cohesion: overlap, the implied interaction, and documents compared."""
 
+from collections.abc import Sequence
+
 from wordlaws.estimate import Estimate
 from wordlaws.laws.overlap import Overlap
 from wordlaws.report.figure import Figure
@@ -70,6 +72,8 @@ def _interaction_section(cohesion: Cohesion) -> Section:
     else:
         setting = f"cutoff {calibration.cutoff} and unit {calibration.unit}"
         shuffled = "" if c.shuffled is None else f"; shuffled text gives {c.shuffled:.2f}"
+        if c.shuffled is None and calibration.interaction_squared.shuffled is not None:
+            shuffled = "; on shuffled text c² is negative"
         finding = f"The implied interaction is {c:.2f} at {setting}{shuffled}."
     figures = []
     if rows := cohesion.sensitivity.to_dicts():
@@ -82,12 +86,18 @@ def _interaction_section(cohesion: Cohesion) -> Section:
     return Section("Controlled growth", findings=[finding], text=[_INTERACTION], figures=figures, tables=tables)
 
 
+def _reading_sections(notes: Sequence[str]) -> list[Section]:
+    text = "The figures describe only what was read. The command wordlaws text shows it."
+    return [Section("Reading", findings=notes, text=[text])] if notes else []
+
+
 @sections.register
 def _(cohesion: Cohesion) -> list[Section]:
     absent = [Section("Cohesion", findings=[f"Overlap is missing: {cohesion.overlap.missing}."])]
     return [
         *(sections(cohesion.overlap_details) if cohesion.overlap_details else absent),
         _interaction_section(cohesion),
+        *_reading_sections(cohesion.origin.notes),
     ]
 
 
@@ -121,12 +131,14 @@ def _(study: CohesionComparison) -> list[Section]:
         for group, document in zip(study.groups, study.documents, strict=True)
         if (details := document.overlap_details)
     ]
-    cohesive = sum(document.overlap_p_value < 0.05 for document in study.documents)
+    tested = [document.overlap_p_value for document in study.documents if not document.overlap_p_value.missing]
+    finding = (
+        f"Overlap exceeds that of shuffled sentences (p < 0.05) in {sum(p < 0.05 for p in tested)} of the "
+        f"{len(tested)} documents that could be tested."
+    )
     overlap = Section(
         "Overlap",
-        findings=[
-            f"In {cohesive} of {len(study.documents)} documents, overlap exceeds that of shuffled sentences (p < 0.05)."
-        ],
+        findings=[finding] if tested else [],
         text=[_OVERLAP],
         figures=[
             _interval_plot(study, "overlap", "Whole documents, with 95% intervals."),
@@ -155,6 +167,7 @@ def _(study: CohesionComparison) -> list[Section]:
         overlap,
         groups_section(study.comparison, ("overlap", "rank_exponent", "interaction"), extent=extent),
         growth,
+        *_reading_sections(study.notes),
     ]
 
 

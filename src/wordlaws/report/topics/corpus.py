@@ -11,7 +11,7 @@ from wordlaws.report.series import Axis, Series
 from wordlaws.report.topics.groups import extent_sentence, groups_section
 from wordlaws.studies.corpus.summary import OUTLYING, SAMPLE_REPLICATES, CorpusStudy, PowerLawSurvival
 
-_SPAN_DECADES = ("words", "types", "xmin")
+_SPAN_DECADES = ("words", "types", "xmin", "cutoff")
 _NOT_DRAWN = ("tokens", "sentences", "n_tail")
 _HEADLINE = ("zeta_rho", "rank_exponent", "mattr", "clustering", "path_length", "overlap", "taylor")
 _STRONG_CORRELATION = 0.5

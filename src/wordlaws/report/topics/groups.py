@@ -56,7 +56,7 @@ def extent_sentence(length: int | None, too_short: int) -> str:
     """At what length the groups were compared."""
     if length is None:
         return "Groups are compared on whole documents, so a difference may be one of length."
-    left_out = f", which leaves out {too_short:,} shorter ones" if too_short else ""
+    left_out = f", which leaves out {too_short:,} with fewer" if too_short else ""
     return f"Groups are compared on the first {length:,} words of each document{left_out}."
 
 

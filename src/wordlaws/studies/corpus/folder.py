@@ -2,8 +2,9 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,17 @@ from numpy.typing import NDArray
 
 from wordlaws.errors import InputError
 from wordlaws.extras import require
-from wordlaws.files import FilePath
+from wordlaws.files import FilePath, write_file
 from wordlaws.results import FORMAT_VERSION, load
+from wordlaws.studies.corpus.summary import CorpusStudy
+from wordlaws.studies.corpus.table import parquet_bytes
 from wordlaws.studies.corpus.worker import COUNT, Outcome
 
 SUMMARY, JOURNAL, LOCK, REPORT = "corpus.json", "journal.sqlite", ".lock", "report.html"
 DOCUMENTS, DOCUMENTS_CSV, FREQUENCIES = "documents.parquet", "documents.csv", "frequencies.parquet"
 RESULTS = (SUMMARY, REPORT, DOCUMENTS, DOCUMENTS_CSV, FREQUENCIES)
+_OWN_FILES = (*RESULTS, JOURNAL, f"{JOURNAL}-wal", f"{JOURNAL}-journal")
+_MARKER = ".wordlaws"  # in a folder that held nothing before a run took it
 
 
 class Journal:
@@ -58,6 +63,39 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     )
 
 
+def exclusion(locations: Sequence[FilePath], others: Sequence[FilePath], folder: Path) -> Callable[[str], bool]:
+    """Tells the local files at `locations` that are no documents: `others`, and the results of any run."""
+    named = [Path(location).resolve() for location in locations]
+    excluded = {Path(path).resolve() for path in others}
+    names = {Path(path).name for path in (*others, *excluded)}
+
+    @cache
+    def is_passed_over(parent: str) -> bool:
+        place = Path(parent).resolve()
+        above = (each for each in (place, *place.parents) if not any(path.is_relative_to(each) for path in named))
+        return any(each in excluded or (each / _MARKER).exists() for each in above)
+
+    def holds_results(place: Path) -> bool:
+        is_complete = all((place / name).exists() for name in (SUMMARY, DOCUMENTS, FREQUENCIES))
+        return is_complete or (place / JOURNAL).exists() or place.resolve() == folder.resolve()
+
+    def is_excluded(path: str) -> bool:
+        parent, _, name = path.rpartition("/")
+        return (
+            is_passed_over(parent)
+            or (name in _OWN_FILES and holds_results(Path(parent)))
+            or (name in names and Path(path).resolve() in excluded)
+        )
+
+    return is_excluded
+
+
+def refuse_as_input(path: FilePath, folder: Path) -> None:
+    """Refuse a file that the run would replace."""
+    if Path(path).resolve() in [folder.resolve() / name for name in RESULTS]:
+        raise InputError(f"{path}: would be replaced by the results; copy it to another name")
+
+
 def _claim(folder: Path) -> None:
     """Make the folder, unless that would mean writing over files that are not ours."""
     if not (folder / JOURNAL).exists():
@@ -66,6 +104,8 @@ def _claim(folder: Path) -> None:
         elif taken := [name for name in RESULTS if (folder / name).exists()]:
             raise InputError(f"{folder}: holds a {taken[0]} that wordlaws did not write; use another folder")
     folder.mkdir(parents=True, exist_ok=True)
+    if not any(folder.iterdir()):
+        (folder / _MARKER).touch()
 
 
 @contextmanager
@@ -90,6 +130,19 @@ def working_in(folder: Path) -> Iterator[Journal]:
         raise InputError(f"{folder / JOURNAL}: is damaged ({error}); delete it to measure afresh") from error
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror}; run again to resume") from error
+
+
+def write_results(folder: Path, study: CorpusStudy) -> None:
+    """The summary goes first and returns last, so that it never describes the tables of another run."""
+    try:
+        for name in RESULTS:
+            (folder / name).unlink(missing_ok=True)
+        write_file(folder / DOCUMENTS, parquet_bytes(study.table, study.settings))
+        write_file(folder / FREQUENCIES, parquet_bytes(study.frequencies, study.settings))
+        study.table.save(folder / DOCUMENTS_CSV)
+        write_file(folder / SUMMARY, study.to_json() + "\n")
+    except InputError as error:
+        raise InputError(f"{error}; run again to resume") from error
 
 
 def load_corpus(folder: FilePath) -> dict[str, Any]:

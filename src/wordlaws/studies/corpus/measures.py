@@ -1,6 +1,6 @@
 """The figures that a corpus can have for each document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws import scorecard
+from wordlaws.errors import check_choice
 from wordlaws.estimate import Estimate
-from wordlaws.laws.calibration import calibrate
+from wordlaws.laws.calibration import Calibration, calibrate
 from wordlaws.laws.diversity import frequency_diversity, mattr, mtld
 from wordlaws.laws.frequency import rank_exponent, zeta_rho
 from wordlaws.laws.growth import heaps_exponent
@@ -18,6 +19,8 @@ from wordlaws.laws.overlap import overlap_value
 from wordlaws.networks import Network, word_network
 from wordlaws.stats import PowerLawFit, fit_power_law
 from wordlaws.text import Text
+
+_SHUFFLES = 10
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,14 @@ class Subject:
     @cached_property
     def network(self) -> Network:
         return word_network(self.text)
+
+    @cached_property
+    def calibration(self) -> Calibration:
+        return calibrate(self.text, replicates=0, shuffles=_SHUFFLES, rng=self.seed, workers=1)
+
+    def shuffled_interaction(self) -> float:
+        shuffled = self.calibration.interaction.shuffled
+        return Estimate.absent("c² is negative on every shuffle") if shuffled is None else shuffled
 
     def statistic(self, name: str) -> float:
         return scorecard.statistics(self.text, names=[name])[name]
@@ -88,11 +99,24 @@ MEASURES: dict[str, dict[str, Measure]] = {
     },
     "path_length": {"path_length": lambda subject: subject.network.path_length(rng=subject.seed, workers=1)},
     "overlap": {"overlap": lambda subject: overlap_value(subject.text)},
-    "interaction": {"interaction": lambda subject: calibrate(subject.text, replicates=0, shuffles=0).interaction},
+    "interaction": {
+        "interaction": lambda subject: subject.calibration.interaction,
+        "interaction_shuffled": Subject.shuffled_interaction,
+        "cutoff": lambda subject: subject.calibration.cutoff,
+    },
     "long_range": {name: partial(Subject.statistic, name=name) for name in ("taylor", "burstiness", "autocorrelation")},
 }
 QUICK = ("frequency", "growth", "diversity", "network")
-WHOLE_NUMBERS = (*SIZES, "xmin", "n_tail")
+WHOLE_NUMBERS = (*SIZES, "xmin", "n_tail", "cutoff")
+
+
+def chosen_measures(asked: Collection[str]) -> tuple[str, ...]:
+    """The keys of `MEASURES` that these names stand for, in its order."""
+    names = [asked] if isinstance(asked, str) else list(asked)
+    sets = {name: (name,) for name in MEASURES} | {"quick": QUICK, "all": tuple(MEASURES)}
+    for name in names:
+        check_choice("a measure", name, sets)
+    return tuple(measure for measure in MEASURES if any(measure in sets[name] for name in names))
 
 
 def figures_of(measures: tuple[str, ...]) -> dict[str, Measure]:

@@ -21,7 +21,7 @@ OUTLYING = 4.0
 _FEWEST_FOR_TRENDS = 10
 _MOST_OUTLIERS = 100
 _SD_PER_MEDIAN_DEVIATION = 1.4826
-_NOT_SCREENED = ("words", "tokens", "sentences", "types", "xmin", "n_tail", "p_value")
+_NOT_SCREENED = ("words", "tokens", "sentences", "types", "xmin", "n_tail", "cutoff", "p_value")
 
 Floats = NDArray[np.float64]
 
@@ -50,6 +50,7 @@ class CorpusStudy(Result):
             the number of words, and its change when they grow tenfold.
         outliers: Documents over four robust standard deviations from what their length predicts.
         length, too_short: The opening words on which groups were compared, and how many documents lack them.
+        notes: What a reader should know of the groups, and of what was cut or left unread.
         table: A row per document.
     """
 

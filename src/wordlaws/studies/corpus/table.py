@@ -3,18 +3,21 @@
 import io
 import json
 import math
+import re
 from array import array
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordlaws.extras import require
 from wordlaws.results import FORMAT_VERSION
-from wordlaws.studies.corpus.grouping import Cells
 from wordlaws.studies.corpus.measures import WHOLE_NUMBERS, figures_of
 from wordlaws.studies.corpus.worker import DESCRIPTIONS
 from wordlaws.tables import Table
+
+Cells = list[str | None]
 
 
 def document_table(
@@ -37,6 +40,16 @@ def document_table(
     columns = {"document": names, "group": groups, **numbers, **strings}
     columns |= {f"metadata_{name}" if name in columns else name: cells for name, cells in facts.items()}
     return Table("Documents", columns)
+
+
+def figure_columns(table: Table, measures: tuple[str, ...]) -> dict[str, NDArray[np.float64]]:
+    """The columns that hold the sizes and the figures of these measures."""
+    return {name: np.asarray(table[name]) for name in figures_of(measures)}
+
+
+def notes_of(table: Table) -> Iterator[list[str]]:
+    """The sentences in each document's notes."""
+    return (re.split(r"(?<=\.) (?=[A-Z])", notes) if notes else [] for notes in table["notes"])
 
 
 def parquet_bytes(table: Table, settings: Mapping[str, Any]) -> bytes:

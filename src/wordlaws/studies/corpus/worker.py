@@ -7,10 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from wordlaws.errors import WordlawsError
 from wordlaws.isolation import CallLost, Isolation
 from wordlaws.readers import read
-from wordlaws.readers.collection import Stored, without_secrets
+from wordlaws.readers.collection import Stored, cause_of
 from wordlaws.studies.corpus.measures import Subject, measure
 from wordlaws.studies.groups import opening
 from wordlaws.text import Text
@@ -18,6 +17,9 @@ from wordlaws.text import Text
 DESCRIPTIONS = ("format", "encoding", "language", "analyser", "ocr_confidence")
 COUNT = np.dtype("<u4")
 _WARM_UP_WORDS = 6000
+
+Job = tuple[str, str, Stored]
+"""A document's key in the journal, its name, and its place."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,11 +66,8 @@ def measure_document(recipe: Recipe, name: str, stored: Stored) -> Outcome:
     """Whatever goes wrong with one document is its outcome."""
     try:
         return _measured(recipe, name, stored)
-    except WordlawsError as error:
-        return Outcome(error=str(error).removeprefix(f"{name}: "))
     except Exception as error:
-        cause = getattr(error, "strerror", None) or without_secrets(str(error))
-        return Outcome(error=f"{type(error).__name__}: {cause}")
+        return Outcome(error=cause_of(error, name))
 
 
 def _warm_up(recipe: Recipe) -> None:
@@ -83,24 +82,28 @@ _isolations: dict[str, Isolation] = {}
 _lock = threading.Lock()
 
 
-def _isolation(run: str, recipe: Recipe) -> Isolation:
+def _isolation(run: str) -> Isolation:
     with _lock:
-        return _isolations.setdefault(run, Isolation(partial(_warm_up, recipe)))
+        if run not in _isolations:
+            for earlier in _isolations.values():  # a cluster's worker outlives its runs
+                earlier.reap()
+            _isolations[run] = Isolation()
+        return _isolations[run]
 
 
-def measure_batch(run: str, recipe: Recipe, seconds: float, batch: list[tuple[str, str, Stored]]) -> dict[str, Outcome]:
-    """The outcome of each (key, name, place), from the child processes of this run."""
+def measure_batch(run: str, recipe: Recipe, seconds: float, batch: list[Job]) -> dict[str, Outcome]:
+    """The outcome of each job by its key, from the child processes of this run."""
+    isolation, warm_up = _isolation(run), partial(_warm_up, recipe)
     outcomes = {}
     for key, name, stored in batch:
         try:
-            outcomes[key] = _isolation(run, recipe).call(
-                partial(measure_document, recipe, name, stored), seconds=seconds
-            )
+            job = partial(measure_document, recipe, name, stored)
+            outcomes[key] = isolation.call(job, seconds=seconds, warm_up=warm_up)
         except CallLost as error:
             outcomes[key] = Outcome(error=str(error))
     return outcomes
 
 
-def finish(run: str, recipe: Recipe) -> None:
+def finish(run: str) -> None:
     """End the run's child processes here. Those on a cluster end by themselves once idle."""
-    _isolation(run, recipe).close()
+    _isolation(run).close()
