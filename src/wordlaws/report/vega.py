@@ -74,6 +74,17 @@ def _rows(series: Series, x: Axis, y: Axis) -> list[Spec]:
     return [dict(zip(cells, row, strict=True)) for row in zip(*cells.values(), strict=True)]
 
 
+def _log_ticks(values: list[float]) -> list[float]:
+    """Powers of ten or, if under three are in range, 1, 2 and 5 times them. Narrower ranges are left to Vega."""
+    low, high = min(values, default=1), max(values, default=1)
+    powers = range(int(np.floor(np.log10(low))), int(np.log10(high)) + 1)
+    for steps in ((1,), (1, 2, 5)):
+        ticks = [tick for power in powers for step in steps if low <= (tick := float(f"{step}e{power}")) <= high]
+        if len(ticks) >= 3:
+            return ticks[:: len(ticks) // 9 + 1]
+    return []
+
+
 def _position(channel: str, axis: Axis, all_series: Sequence[Series], rows: list[Spec]) -> Spec:
     encoding: Spec = {"field": channel, "title": axis.title and printable(axis.title)}
     if axis.categories:
@@ -84,11 +95,9 @@ def _position(channel: str, axis: Axis, all_series: Sequence[Series], rows: list
     scale: Spec = {"type": "log", "nice": False, "padding": 8} if axis.log else {"zero": axis.zero}
     look = {"tickCount": 6}
     if axis.log:
-        values = [row[channel] for row in rows]
-        decades = range(int(np.ceil(np.log10(min(values, default=1)))), int(np.log10(max(values, default=1))) + 1)
         look["labelExpr"] = "format(datum.value, datum.value < 1e-4 || datum.value >= 1e6 ? '~e' : ',')"
-        if len(decades) > 1:
-            look["values"] = [10.0**power for power in decades[:: len(decades) // 8 + 1]]
+        if ticks := _log_ticks([row[channel] for row in rows]):
+            look["values"] = ticks
     if axis.limits:
         scale |= {"domain": list(axis.limits), "nice": False}
     return encoding | {
@@ -149,6 +158,7 @@ def chart(title: str, x: Axis, y: Axis, all_series: Sequence[Series], width: int
         if len(labels) > 1 and any(series.mark != "text" for series, _ in drawn)
         else None,
     }
+    layers = [{"data": {"values": rows}, "layer": _layers(series, rows, x, y, colour)} for series, rows in drawn]
     return {
         "title": printable(title),
         "width": width,
@@ -157,7 +167,7 @@ def chart(title: str, x: Axis, y: Axis, all_series: Sequence[Series], width: int
             "x": _position("x", x, all_series, every_row),
             "y": _position("y", y, all_series, every_row),
         },
-        "layer": [{"data": {"values": rows}, "layer": _layers(series, rows, x, y, colour)} for series, rows in drawn],
+        "layer": layers or [{"data": {"values": []}, "mark": "point"}],  # a sheet cannot hold a chart without layers
     }
 
 

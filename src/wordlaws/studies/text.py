@@ -13,8 +13,8 @@ from wordlaws.parallel import MOST_REPLICATES, Seed, recorded_seed
 from wordlaws.results import Result, attempt
 from wordlaws.studies.distribution import REPLICATES
 from wordlaws.studies.frequency import FrequencyStudy, study_frequencies
-from wordlaws.studies.growth_models import workers_for
 from wordlaws.studies.long_range import LongRangeStudy, study_long_range
+from wordlaws.studies.memory import workers_for
 from wordlaws.studies.simon import SimonComparison, compare_with_simon
 from wordlaws.studies.word_network import WordNetworkStudy, study_word_network
 from wordlaws.tables import Table

@@ -10,13 +10,15 @@ from wordlaws.estimate import format_number
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, sections
 from wordlaws.report.phrases import spelled
-from wordlaws.report.series import Axis, Series
+from wordlaws.report.series import Axis, Mark, Series
 from wordlaws.report.topics.distribution import cdf_figure
 from wordlaws.report.topics.frequency import by_rank, rank_figure, shares_figure, zeta_series
 from wordlaws.report.topics.vocabulary import growth_figure
+from wordlaws.stats.bins import binned_density
 from wordlaws.studies.simon import SimonComparison, SimonRun, SimonSweep
 
 _RULE = "In Simon's model each word is new with probability α, and otherwise repeats a random earlier token."
+_DOTS_AND_LINE: tuple[Mark, ...] = ("point", "line")
 _CLOSE = 0.1
 _ALPHA_OF_RANK_FIGURE = 0.15
 
@@ -53,9 +55,11 @@ def _distribution_figures(runs: Sequence[SimonRun]) -> list[Figure]:
         return []
     caption = f"One sample for each α, from {runs[0].start} starting words."
     fits = [zeta_series(label, label, example) for label, example in examples.items()]
+    densities = {label: binned_density(each.curve["value"], each.curve["count"]) for label, each in examples.items()}
+    binned = [Series(label, bins.x, bins.y, mark) for label, bins in densities.items() for mark in _DOTS_AND_LINE]
     tails = [Series(label, each.curve["value"], each.curve["at_least"], "line") for label, each in examples.items()]
     return [
-        shares_figure("frequencies", "Word frequencies", [points for points, _ in fits], caption),
+        shares_figure("frequencies", "Word frequencies, in logarithmic bins", binned, caption),
         shares_figure("zeta_fits", "Word frequencies with zeta fits", [each for fit in fits for each in fit], caption),
         cdf_figure({label: example.curve for label, example in examples.items()}),
         Figure(

@@ -2,21 +2,16 @@
 
 from collections.abc import Sequence
 
-from wordlaws.estimate import Estimate, format_number
 from wordlaws.laws.diversity import Diversity
 from wordlaws.laws.growth import VocabularyGrowth
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Section, sections
+from wordlaws.report.phrases import with_shuffled
 from wordlaws.report.series import Axis, Series
 
 
 def growth_figure(name: str, title: str, series: Sequence[Series], caption: str) -> Figure:
     return Figure(name, title, Axis("words read", log=True), Axis("types", log=True), series, caption=caption)
-
-
-def _and_shuffled(estimate: Estimate) -> str:
-    shuffled = "" if estimate.shuffled is None else f" ({format_number(estimate.shuffled, 3)} in random order)"
-    return format_number(estimate, 3) + shuffled
 
 
 @sections.register
@@ -31,7 +26,7 @@ def _(growth: VocabularyGrowth) -> list[Section]:
     finding = (
         f"Heaps' law was not fitted: {growth.heaps.missing}."
         if growth.heaps.missing
-        else f"By Heaps' law, the vocabulary grows as the length to the power {_and_shuffled(growth.heaps)}."
+        else f"By Heaps' law, the vocabulary grows as the length to the power {with_shuffled(growth.heaps)}."
     )
     figure = growth_figure("growth", "Vocabulary growth", series, caption)
     return [Section("Vocabulary growth", findings=[finding], figures=[figure], tables=growth.summary())]
@@ -41,7 +36,7 @@ def _(growth: VocabularyGrowth) -> list[Section]:
 def _(diversity: Diversity) -> list[Section]:
     finding = f"{diversity.hapax_share:.0%} of the distinct words occur once."
     if not (diversity.mattr.missing or diversity.mtld.missing):
-        finding += f" MATTR is {_and_shuffled(diversity.mattr)}, and MTLD {_and_shuffled(diversity.mtld)}."
+        finding += f" MATTR is {with_shuffled(diversity.mattr)}, and MTLD {with_shuffled(diversity.mtld)}."
     text = (
         "The type/token ratio, hapax share and entropy (in bits) change with a text's length. To compare texts "
         "of different lengths use MATTR or MTLD, which rise with variety, or Yule's K, which falls."
