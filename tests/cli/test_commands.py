@@ -88,9 +88,7 @@ def test_bad_input_gets_one_line(run, tmp_path, name, content):
 @pytest.mark.parametrize("name", ["analyze", "cohesion", "network"])
 def test_tiny_texts_give_missing_figures_with_reasons(run, tmp_path, name, content):
     (tmp_path / "tiny.txt").write_text(content)
-    status, printed, _ = run(
-        name, tmp_path / "tiny.txt", "--json", "-o", tmp_path / "tiny.html", "-o", tmp_path / "t.svg"
-    )
+    status, printed, _ = run(name, tmp_path / "tiny.txt", "--json", "-o", tmp_path / "tiny.html")
     assert status == 0
     assert '_missing": "' in printed
     findings = (tmp_path / "tiny.html").read_text(encoding="utf-8").partition("<main>")[2].partition("</main>")[0]

@@ -36,7 +36,7 @@ def _(growth: VocabularyGrowth) -> list[Section]:
 def _(diversity: Diversity) -> list[Section]:
     finding = f"{diversity.hapax_share:.0%} of the distinct words occur once."
     if not (diversity.mattr.missing or diversity.mtld.missing):
-        finding += f" MATTR is {with_shuffled(diversity.mattr)}, and MTLD {with_shuffled(diversity.mtld)}."
+        finding += f" MATTR is {with_shuffled(diversity.mattr)}, and MTLD {with_shuffled(diversity.mtld, '.0f')}."
     text = (
         "The type/token ratio, hapax share and entropy (in bits) change with a text's length. To compare texts "
         "of different lengths use MATTR or MTLD, which rise with variety, or Yule's K, which falls."
