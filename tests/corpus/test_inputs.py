@@ -101,7 +101,6 @@ def test_fields_are_as_a_spreadsheet_shows_them(tmp_path):
 
 
 def test_a_web_server_that_cannot_send_parts(tmp_path):
-    pytest.importorskip("aiohttp")
     long = "word " * 2_000_000
     (tmp_path / "shelf").mkdir()
     (tmp_path / "shelf" / "a b.txt").write_text(long)

@@ -169,6 +169,27 @@ def test_interrupted_runs_resume_to_the_same_table(library, tmp_path):
     assert table_in(out).equals(table_in(tmp_path / "unbroken"))
 
 
+HANGING = """
+import signal, sys
+from functools import partial
+from wordlaws import cli
+from wordlaws.isolation import Isolation
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+call = Isolation.call
+Isolation.call = lambda self, function, seconds, warm_up: call(self, partial(exec, sys.argv[1]), seconds=seconds)
+sys.exit(cli.main(sys.argv[2:]))
+"""
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_does_not_wait_for_a_hanging_document(book, tmp_path, workers):
+    late = tmp_path / "waited"
+    hang = f"import os, time; time.sleep(0.5); os.kill(os.getppid(), 2); time.sleep(120); os.mkdir({str(late)!r})"
+    assert stopped(HANGING, hang, "corpus", book, "-o", tmp_path / "out", "--workers", workers)[0] == 130
+    assert not late.exists()
+
+
 def test_a_hanging_child_ends_with_its_parent():
     hang = "import os, time; os.kill(os.getppid(), 9); time.sleep(600)"
     call = f"Isolation().call(partial(exec, {hang!r}), seconds=600)"

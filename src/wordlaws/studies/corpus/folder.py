@@ -51,13 +51,13 @@ class Journal:
 
 
 def _prepare(connection: sqlite3.Connection, path: Path) -> None:
+    # The exclusive mode needs no shared memory, so the log also works on network file systems. It must come first.
+    connection.execute("PRAGMA locking_mode = EXCLUSIVE")
     version = connection.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT_VERSION:
         raise InputError(f"{path}: format {version} comes from a newer wordlaws; upgrade, or use another folder")
-    # The exclusive mode needs no shared memory, so the log also works on network file systems.
     connection.executescript(
-        "PRAGMA page_size = 16384; PRAGMA locking_mode = EXCLUSIVE;"
-        "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+        "PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
         "CREATE TABLE IF NOT EXISTS outcomes (key TEXT PRIMARY KEY, row TEXT, words BLOB, counts BLOB);"
         f"PRAGMA user_version = {FORMAT_VERSION};"
     )

@@ -1,6 +1,8 @@
 """A corpus run: list the documents, measure those that the journal lacks, and write the folder."""
 
 import os
+import signal
+import sys
 from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -107,6 +109,9 @@ def corpus(
         reading: The options of `read`.
     """
     require("polars", extra="corpus", purpose="A corpus")
+    if sys.platform != "win32":
+        # Importing polars makes waits carry on through Ctrl-C, which a hanging document would then hold up.
+        signal.siginterrupt(signal.SIGINT, True)
     check_range("the timeout", timeout, 0.001, 1e6)
     check_length(length)
     recipe, folder = _recipe(measures, replicates, rng, reading), Path(folder)
