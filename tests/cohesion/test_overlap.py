@@ -84,3 +84,8 @@ def test_line_layout_does_not_matter(data, name):
     )
     values = [overlap_value(wl.Text.from_string("\n\n".join(map(layout, paragraphs)))) for layout in layouts]
     assert values == pytest.approx([values[0]] * 3, abs=0.002)
+
+
+def test_identical_sentences_have_no_overlap():
+    found = wl.cohesion(wl.Text.from_string("Same words here. " * 900))
+    assert (found.overlap, found.overlap_p_value) == (0, 1)

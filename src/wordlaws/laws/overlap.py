@@ -21,6 +21,7 @@ _FARTHEST = 200
 _SHORTEST_PASSAGE, _MOST_PASSAGES = 10, 150
 _OPENING_TOKENS = 10
 _ORDERS_PER_TASK = 25
+_DECIMALS = 12  # beyond them lies rounding error, which must not pass for overlap
 
 
 @kernel
@@ -115,7 +116,7 @@ def _excess(sentences: _Sentences, usual: NDArray[np.float64], distance: int) ->
     cosines = sentences.cosines(np.arange(len(usual)), distance)
     # The mean over all pairs is itself estimated, and each sentence's part in it offsets its cosines.
     error = _standard_error(cosines - usual[:-distance] - usual[distance:])
-    return Estimate.normal(cosines.mean() - usual.mean(), error)
+    return Estimate.normal(round(cosines.mean() - usual.mean(), _DECIMALS), error)
 
 
 def _profile(text: Text, sentences: _Sentences, excess: NDArray[np.float64]) -> Table:
@@ -185,7 +186,7 @@ def overlap(text: Text, *, shuffles: int = 200, rng: Seed = 0, workers: int | No
     tasks = math.ceil(shuffles / _ORDERS_PER_TASK)
     shuffled = np.ravel(seeded_map(shuffled_overlaps, tasks, rng=rng, workers=workers, label="Shuffling sentences"))
     shuffled = shuffled[:shuffles]
-    p_value = (np.sum(shuffled >= decay[0] - 1e-12) + 1) / (shuffles + 1)
+    p_value = (np.sum(shuffled >= decay[0] - 10**-_DECIMALS) + 1) / (shuffles + 1)
     low, high = np.transpose([estimate.interval for estimate in decay])
     return Overlap(
         overlap=decay[0].beside(shuffled),

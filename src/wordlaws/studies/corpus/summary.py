@@ -75,6 +75,8 @@ class CorpusStudy(Result):
         figures: dict[str, float] = {name: getattr(self, name) for name in ("documents", "failed", "words", "types")}
         if self.power_law:
             figures["power_law_share"] = self.power_law.share
+        if self.comparison and self.length:
+            figures |= {"words_compared": self.length, "too_short_to_compare": self.too_short}
         groups = self.comparison.summary()[-1:] if self.comparison else []
         tables = [Table.of_figures("Corpus", figures), self.distributions, *groups, self.errors.head(10)]
         return [table for table in tables if len(table)]
