@@ -135,6 +135,17 @@ def test_ready_made_tokens_stay_as_they_are():
     assert (len(text), text.counts()) == (4, {"New York": 2, "new york": 1})
 
 
+def test_ready_made_tokens_have_sentences():
+    text = wl.Text.from_tokens(["Mr", ".", "Low", "left", "!", ")", "", "Why", "?", ".com", "."])
+    assert text.starts("sentence").tolist() == [0, 7, 9]
+
+
+@pytest.mark.parametrize("ids", [[0, 2], np.ma.array([0, 9], mask=[0, 1]), [[0, 1]]])
+def test_ids_outside_the_vocabulary_are_refused(ids):
+    with pytest.raises(wl.WordlawsError, match="ids must"):
+        wl.Text.from_ids(ids, types=2)
+
+
 def test_shuffles_are_seeded_and_keep_their_units():
     text = wl.Text.from_string("A b. C d e. Ff. G h i j.")
     assert text.shuffled(rng=1).tokens() == text.shuffled(rng=1).tokens() != text.tokens()

@@ -58,6 +58,14 @@ def _roles(forms: list[str], initials: str) -> bytearray:
     return roles
 
 
+def sentence_ends(ids: NDArray[np.int32], types: list[str], is_word: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """Which ready-made tokens end a sentence: the terminal marks, but for a full stop after an abbreviation."""
+    roles = np.frombuffer(_roles(types, "".join(token[:1] or " " for token in types)), np.uint8)
+    ends = ((roles == _TERMINAL_MARK) & ~is_word)[ids]
+    ends[1:] &= ~((roles == _ABBREVIATION)[ids[:-1]] & (ids[1:] == (types.index(".") if "." in types else -1)))
+    return ends
+
+
 class SentenceMarker:
     """Marks the sentences in consecutive blocks, whose token ids index the growing list `forms`.
 

@@ -6,7 +6,7 @@ from itertools import compress
 from typing import Any, Literal, Unpack, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from wordlaws.errors import InputError, check_choice, check_count
 from wordlaws.jit import kernel
@@ -124,11 +124,14 @@ class Text:
         return ready_made(map(str, tokens), Origin(name=name))
 
     @staticmethod
-    def from_ids(ids: NDArray[np.integer], *, types: int | None = None, name: str = "sample") -> "Text":
+    def from_ids(ids: ArrayLike, *, types: int | None = None, name: str = "sample") -> "Text":
         """A simulated text from whole numbers, one for each token.
 
         Giving `types` promises that the ids are 0 to `types` − 1 and all occur, which skips renumbering.
         """
+        ids = np.asarray(ids)
+        if ids.ndim != 1:
+            raise InputError(f"the ids must be one sequence of numbers, not an array of shape {ids.shape}")
         if types is None:
             distinct, ids = np.unique(ids, return_inverse=True)
             types = len(distinct)

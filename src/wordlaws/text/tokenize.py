@@ -11,11 +11,13 @@ from wordlaws.text.languages import language_code
 from wordlaws.text.lemmas import lemmatiser
 from wordlaws.text.lexicon import Lexicon, word_flags
 from wordlaws.text.provenance import check_options, offered_schemes, recorded
+from wordlaws.text.scan_kernels import SENTENCE, SPACED_WORD
 from wordlaws.text.scanner import blocks
 from wordlaws.text.schemes import CHOSEN, UNANALYSED, Analysis
 from wordlaws.text.scripts import ScriptCensus
+from wordlaws.text.sentences import sentence_ends
 from wordlaws.text.splitters import Batch, Numbering, by_pattern
-from wordlaws.text.text import Origin, Text, commonest_first
+from wordlaws.text.text import Origin, Text, carry_breaks, commonest_first
 from wordlaws.text.vocabulary import Vocabulary
 from wordlaws.text.words import WordSplitter
 
@@ -79,6 +81,10 @@ def count(pieces: Iterable[str], origin: Origin, *, workers: int | None = None) 
 
 
 def ready_made(tokens: Iterable[str], origin: Origin) -> Text:
-    """The text of these very tokens."""
+    """The text of these very tokens. A sentence starts at the first word after terminal punctuation."""
     ids, types = Numbering().number(tokens)
-    return Text(ids, types, word_flags(types), origin=origin)
+    is_word = word_flags(types)
+    words = is_word[ids]
+    breaks = np.zeros(len(ids), np.uint8)
+    breaks[words] = carry_breaks(sentence_ends(ids, types, is_word) * np.uint8(SENTENCE), words) | SPACED_WORD
+    return Text(ids, types, is_word, breaks, origin=origin)
