@@ -55,3 +55,11 @@ def book(prose, tmp_path_factory):
     path = tmp_path_factory.mktemp("book") / "book.txt"
     path.write_text(prose[:80_000], encoding="utf-8")
     return path
+
+
+@pytest.fixture(scope="session")
+def cjk_font():
+    from wordlaws.report.render import _glyph
+
+    if not os.environ.get("CI") and len(set(map(_glyph, "한국日本"))) < 4:
+        pytest.skip("no Korean and Japanese font is installed")

@@ -53,7 +53,7 @@ def test_the_model_recovers_a_dictionary_that_it_made(files):
 
 
 def test_one_command_writes_every_output(run, files, tmp_path):
-    targets = [tmp_path / f"out.{suffix}" for suffix in ("html", "graphml", "gexf", "xlsx", "csv", "svg")]
+    targets = [tmp_path / f"out.{suffix}" for suffix in ("html", "graphml", "gexf", "xlsx", "csv")]
     options = [word for target in targets for word in ("-o", target)]
     status, out, _ = run(
         "compounds",
@@ -76,7 +76,11 @@ def test_one_command_writes_every_output(run, files, tmp_path):
     figures = "neighbourhood degrees authority reversed_pagerank out_ratio_laws calibration importance model_hub"
     assert all(f'id="{name}"' in page for name in figures.split())
     assert "model, uniform" in page
-    assert found["neighbourhood"]["starts"][0] in targets[5].read_text(encoding="utf-8")
+
+
+def test_exported_figures_hold_the_words(cjk_font, run, files, tmp_path):
+    _, out, _ = run("compounds", files[0], "--samples", 0, "--json", "-o", tmp_path / "figures.svg")
+    assert json.loads(out)["neighbourhood"]["starts"][0] in (tmp_path / "figures.svg").read_text(encoding="utf-8")
 
 
 def test_several_dictionaries_stand_side_by_side(run, files, tmp_path):

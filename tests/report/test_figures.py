@@ -1,4 +1,3 @@
-import os
 import xml.etree.ElementTree as ET
 
 import numpy as np
@@ -55,13 +54,13 @@ def test_a_cloud_has_the_commonest_words_apart():
     assert clashes.sum() == len(x)
 
 
-def test_cjk_is_drawn_or_the_font_is_named(tmp_path, monkeypatch):
-    cloud = word_cloud(["한국", "日本"], [3, 2])
-    with monkeypatch.context() as patch:
-        patch.setattr(render, "_glyph", lambda character: b"a box")
-        with pytest.raises(wl.WordlawsError, match="fonts-noto-cjk"):
-            cloud.save(tmp_path / "cloud.png")
-    if not os.environ.get("CI") and render._glyph("한") == render._glyph("국"):
-        pytest.skip("no Korean font is installed")
-    cloud.save(tmp_path / "cloud.png")
-    assert len({render._glyph(character) for character in "한국日本"}) == 4
+def test_a_missing_font_is_named(tmp_path, monkeypatch):
+    monkeypatch.setattr(render, "_glyph", lambda character: b"a box")
+    with pytest.raises(wl.WordlawsError, match="fonts-noto-cjk"):
+        word_cloud(["한국"], [3]).save(tmp_path / "cloud.png")
+
+
+def test_cjk_is_drawn_as_characters(cjk_font, tmp_path):
+    for name, words in (("one", ["한국", "日本"]), ("other", ["서울", "東京"])):
+        word_cloud(words, [3, 2]).save(tmp_path / f"{name}.png")
+    assert (tmp_path / "one.png").read_bytes() != (tmp_path / "other.png").read_bytes()  # boxes would be alike
