@@ -113,8 +113,11 @@ def command(folder: Path, *options: object, workers: int = PROCESSES) -> tuple[f
         workers,
         *options,
     ]
+    environment = os.environ | {"POLARS_MAX_THREADS": str(workers)}
     start = time.perf_counter()
-    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        list(map(str, words)), env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
+    )
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
     return time.perf_counter() - start, usage.ru_maxrss / 1024

@@ -151,7 +151,7 @@ def _serve() -> None:
     # Whatever a library prints must not get into the replies.
     forwarder = _Forwarder(os.fdopen(os.dup(1), "wb"))
     os.dup2(2, 1)
-    gc.set_threshold(200_000)  # numba's many objects make frequent collections slow
+    gc.set_threshold(20_000)  # numba's many objects make frequent collections slow
     with progress.reporting_to(forwarder):
         while True:
             # This watchdog needs no GIL, so it also ends native code that holds it.

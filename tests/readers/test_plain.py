@@ -1,4 +1,5 @@
 import bz2
+import gc
 import gzip
 import io
 import lzma
@@ -169,6 +170,13 @@ def test_korean_in_any_form_gives_the_same_words(data):
     ]
     first, *others = (wl.read(io.BytesIO(form), split="whitespace").tokens() for form in forms)
     assert others == [first] * 3
+
+
+def test_reading_leaves_nothing_for_the_collector(book):
+    wl.read(book)
+    gc.collect()
+    wl.read(book)
+    assert gc.collect() == 0  # a cycle would hold each document's bytes through a corpus run
 
 
 def test_counting_does_not_hold_the_text():

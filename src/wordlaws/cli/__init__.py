@@ -102,7 +102,7 @@ def console() -> None:
     # Kernels bring their own threads, and starting BLAS's costs time.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Libraries load a great many lasting objects, which the collector need not walk again and again, or at exit.
-    gc.set_threshold(200_000)
+    gc.set_threshold(20_000)
     status = main()
     gc.freeze()
     sys.exit(status)

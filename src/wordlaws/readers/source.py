@@ -59,12 +59,12 @@ class Content:
         self.advance: progress.Advance = lambda steps: None
         self._file = file
         self._layer = layer
-        self._outermost: Content = packed._outermost if packed else self
+        self._outermost: Content | None = packed and (packed._outermost or packed)
         self._fetched = 0
         self.head = self._fetch(BLOCK_BYTES)
 
     def _packed_bytes(self) -> int:
-        return self._fetched if self._outermost is self else self._outermost.position
+        return self._fetched if self._outermost is None else self._outermost.position
 
     def _fetch(self, size: int) -> bytes:
         """`size` bytes unless the file ends, though a pipe may give fewer at a time."""
