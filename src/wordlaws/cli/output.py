@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Group, Parameter
 
 import wordlaws as wl
+from wordlaws.cli.terminal import say
 from wordlaws.errors import InputError, check_choice
 
 if TYPE_CHECKING:
@@ -81,8 +82,6 @@ class Output:
         return partial(self._deliver, inputs)
 
     def _deliver(self, inputs: Collection[str | Path | None], result: "Result", savers: Savers | None = None) -> None:
-        from wordlaws.cli.terminal import say
-
         # Files come first, so that a closed pipe cannot lose them; the result is printed even if they fail.
         try:
             for target in self.output:

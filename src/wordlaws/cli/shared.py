@@ -1,6 +1,7 @@
 """The options that commands share."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -71,13 +72,13 @@ class Reading:
     lemmas: bool = False
     first: int | None = None
 
+    @cached_property
+    def _stop_list(self) -> str:
+        return wl.extract(self.stop_words).text.replace(",", " ").replace(";", " ") if self.stop_words else ""
+
     def keywords(self) -> dict[str, Any]:
         """The keyword arguments of `wl.read`."""
-        keywords = asdict(self) | {"stop_words": (), "tags": (self.tags or "").replace(",", " ")}
-        if self.stop_words:
-            listed = wl.extract(self.stop_words).text
-            keywords["stop_words"] = listed.replace(",", " ").replace(";", " ")
-        return keywords
+        return asdict(self) | {"stop_words": self._stop_list, "tags": (self.tags or "").replace(",", " ")}
 
     def read(self, file: File, running: "Running") -> Text:
         """Read a document, and say what was cut from it."""

@@ -27,11 +27,9 @@ _MARKS: dict[str, Spec] = {
     "point": {"type": "circle"},
     "line": {"type": "line", "strokeWidth": 1.7},
     "dashed": {"type": "line", "strokeWidth": 1.5, "strokeDash": [5, 4]},
-    "step": {"type": "line", "strokeWidth": 1.7, "interpolate": "step-after"},
     "band": {"type": "line", "strokeWidth": 1.5},
     "bar": {"type": "bar", "opacity": 0.7},
     "text": {"type": "text", "baseline": "middle"},
-    "segment": {"type": "rule", "opacity": 0.6},
     "arrow": {"type": "rule", "opacity": 0.6},
 }
 
@@ -60,7 +58,7 @@ def _thinned(x_values: NDArray[Any], y_values: NDArray[Any], x: Axis, y: Axis) -
 def _rows(series: Series, x: Axis, y: Axis) -> list[Spec]:
     columns = series.columns()
     shown = np.flatnonzero(_drawable(columns["x"], x) & _drawable(columns["y"], y))
-    thinnable = series.mark in ("point", "line", "dashed", "step", "band")
+    thinnable = series.mark in ("point", "line", "dashed", "band")
     if len(shown) > _MOST_POINTS and thinnable and not (x.categories or y.categories):
         shown = shown[_thinned(columns["x"][shown], columns["y"][shown], x, y)]
     cells: dict[str, list[Any]] = {"series": [printable(series.label)] * len(shown)}

@@ -1,6 +1,5 @@
 """Simon's model beside a text, and swept over its parameters."""
 
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import product
@@ -145,10 +144,11 @@ def _fits(sample: Text) -> dict[str, float]:
 def _run(model: Simon, *, steps: int, samples: int, rng: Seed, workers: int | None) -> SimonRun:
     size = model.start + steps
     ensemble = model.ensemble(size, _fits, samples=samples, rng=rng, workers=workers)
-    wins = Counter({name: int(np.nansum(won)) for name, won in ensemble.values.items() if name.startswith(_WON)})
+    wins = {name: int(np.nansum(won)) for name, won in ensemble.values.items() if name.startswith(_WON)}
     winner = max(wins, key=wins.__getitem__, default=None)
     example = model.sample(size, rng=rng)
-    fit = attempt(lambda: fit_power_law(example.frequencies(), xmin=1), "fit", {})
+    ranked = _ranked(example)
+    fit = attempt(lambda: fit_power_law(ranked, xmin=1), "fit", {})
     unfitted = Estimate.absent("every word is equally frequent")
     return SimonRun(
         alpha=model.alpha,
@@ -160,8 +160,8 @@ def _run(model: Simon, *, steps: int, samples: int, rng: Seed, workers: int | No
         best_fit=winner and winner.removeprefix(_WON),
         best_fit_share=wins[winner] / samples if winner else None,
         example=study_distribution(fit, replicates=0) if fit else None,
-        ranked=_ranked(example),
-        line=attempt(lambda: rank_slope(example.frequencies()), "line", {}),
+        ranked=ranked,
+        line=attempt(lambda: rank_slope(ranked), "line", {}),
         starting_words=example.head(model.start).frequencies(),
     )
 
