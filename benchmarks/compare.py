@@ -1,8 +1,9 @@
 """`compare`: its speed beside quanteda, and how often it finds a difference where there is none.
 
-    python benchmarks/compare.py [speed] [growth] [nulls] [power]
+    python benchmarks/compare.py [speed] [growth] [nulls] [power] [trends] [small]
 
-`speed` needs Rscript with quanteda, on the PATH or named by RSCRIPT.
+`speed` needs Rscript with quanteda, on the PATH or named by RSCRIPT. `small` needs the Brown corpus as NLTK
+distributes it, in the folder named by BROWN.
 """
 
 import csv
@@ -11,12 +12,15 @@ import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable
-from itertools import pairwise
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from harness import best_time, data_folder, process_time, report
+from scipy.signal import lfilter
 
 import wordlaws as wl
 
@@ -71,13 +75,19 @@ def cut(text: wl.Text, size: int) -> list[wl.Text]:
     return [text.part(*ends) for ends in pairwise(range(0, len(text) + 1, size))]
 
 
+def has_difference(found: wl.Comparison) -> bool:
+    """Whether any measure, length or share differs."""
+    return any(any(table["differs"]) for part in (found, found.makeup) for table in (part.differences, part.overall))
+
+
 def null_rates(label: str, trial: Callable[[np.random.Generator], wl.Comparison]) -> None:
-    figures = words = 0
+    figures = words = vocabularies = 0
     for seed in range(TRIALS):
         found = trial(np.random.default_rng(seed))
-        figures += any(found.differences["differs"]) or any(found.overall["differs"])
+        figures += has_difference(found)
+        vocabularies += any(found.divergences["differs"])
         words += bool(len(found.keywords) and found.keywords["is_key"].any())
-    print(f"| {label} | {figures / TRIALS:.0%} | {words / TRIALS:.0%} |", flush=True)
+    print(f"| {label} | {figures / TRIALS:.0%} | {words / TRIALS:.0%} | {vocabularies / TRIALS:.0%} |", flush=True)
 
 
 def nulls() -> None:
@@ -86,10 +96,10 @@ def nulls() -> None:
     books = [wl.read(data_folder() / "novels" / row["file"]).head(60_000) for row in novels()[::3]]
     blocks = cut(wl.read(data_folder() / "books" / "moby_dick.txt").words(), 2000)
 
-    def split(*sizes: int) -> Callable[[np.random.Generator], wl.Comparison]:
+    def split(*sizes: int, **options: Any) -> Callable[[np.random.Generator], wl.Comparison]:
         def trial(random: np.random.Generator) -> wl.Comparison:
             parts = np.split(random.permutation(len(students))[: sum(sizes)], np.cumsum(sizes)[:-1])
-            return wl.compare({str(at): students[part] for at, part in enumerate(parts)}, **quick)
+            return wl.compare({str(at): students[part] for at, part in enumerate(parts)}, **quick, **options)
 
         return trial
 
@@ -113,7 +123,8 @@ def nulls() -> None:
     def lengths(random: np.random.Generator) -> wl.Comparison:
         order = random.permutation(len(blocks))
         short = [blocks[at].head(400) for at in order[::2]]
-        return wl.compare({"short": short, "long": [blocks[at] for at in order[1::2]]}, **quick)
+        found = wl.compare({"short": short, "long": [blocks[at] for at in order[1::2]]}, **quick)
+        return replace(found, makeup=found)  # their lengths do differ
 
     def neighbours(random: np.random.Generator) -> wl.Comparison:
         book, size = books[random.integers(len(books))], random.choice([2500, 10_000, 20_000])
@@ -124,8 +135,11 @@ def nulls() -> None:
         return usual
 
     on_scorecard: list[bool] = []
-    print("| No true difference | Some figure differs | Some keyword |\n|---|---|---|")
+    print("| No true difference | Some figure differs | Some keyword | The vocabularies differ |\n|---|---|---|---|")
     null_rates("Essays, 100 against 100", split(100, 100))
+    null_rates("The same, with the measures of a set too", split(100, 100, measures="quick,sets"))
+    null_rates("Essays, 5 against 5", split(5, 5))
+    null_rates("Essays, seven groups of 10", split(*[10] * 7))
     null_rates("Essays, 10 against 490", split(10, 490))
     null_rates("Essays, 30 against 470", split(30, 470))
     null_rates("Essays, four groups of 25", split(25, 25, 25, 25))
@@ -155,7 +169,64 @@ def power() -> None:
         print(f"The nearest novel by {name} is the same author's for {right} of {len(distances.names)}.")
 
 
+def small() -> None:
+    def texts(prefix: str) -> list[wl.Text]:
+        tagged = (
+            path.read_text(encoding="utf-8").split()
+            for path in sorted(Path(os.environ["BROWN"]).glob(f"{prefix}[0-9][0-9]"))
+        )
+        return [wl.Text.from_string(" ".join(token.rpartition("/")[0] for token in tokens)) for tokens in tagged]
+
+    news, learned = texts("ca"), texts("cj")
+    for label, first, second in (
+        ("news against learned", news, learned),
+        ("news", news, news),
+        ("learned", learned, learned),
+    ):
+        in_measures = in_any = 0
+        for seed in range(TRIALS):
+            random = np.random.default_rng(seed)
+            order = random.permutation(len(first))
+            others = order[5:] if first is second else random.permutation(len(second))
+            found = wl.compare(
+                {"a": [first[at] for at in order[:5]], "b": [second[at] for at in others[:5]]}, words=False
+            )
+            in_measures, in_any = in_measures + any(found.differences["differs"]), in_any + has_difference(found)
+        print(f"5 against 5, {label}: a measure in {in_measures / TRIALS:.0%}, anything in {in_any / TRIALS:.0%}")
+
+
+def trends() -> None:
+    speeches = wl.read_corpus(data_folder() / "speeches" / "state_of_the_union.jsonl.xz")
+    measured = wl.compare(speeches, trend="year", words=False).documents.columns
+    figures = {
+        name: cells for name, cells in measured.items() if name not in ("document", "group", "trend", "stretches")
+    }
+    presidents = np.unique(speeches.metadata["president"], return_inverse=True)[1]
+
+    def dealt(random: np.random.Generator, nested_in: Any) -> bool:
+        places = np.argsort(np.argsort(random.permutation(presidents.max() + 1)[presidents], kind="stable"))
+        return any(
+            wl.compare_groups(figures, [None] * len(places), trend=places, nested_in=nested_in).trends["differs"]
+        )
+
+    def drifting(random: np.random.Generator, count: int, likeness: float) -> bool:
+        values = lfilter([1], [1, -likeness], random.normal(size=count + 100))[100:]
+        return any(wl.compare_groups({"x": values}, [None] * count, trend=np.arange(count)).trends["differs"])
+
+    trials: dict[str, Callable[[np.random.Generator], bool]] = {
+        "Speeches, with the presidents in random order": partial(dealt, nested_in=presidents),
+        "The same, not nested": partial(dealt, nested_in=None),
+    }
+    for count, likeness in product((12, 30, 100, 300), (0.5, 0.8)):
+        trials[f"{count} values of AR(1), φ = {likeness}"] = partial(drifting, count=count, likeness=likeness)
+    for label, trial in trials.items():
+        print(
+            f"| {label} | {np.mean([trial(np.random.default_rng(seed)) for seed in range(10 * TRIALS)]):.1%} |",
+            flush=True,
+        )
+
+
 if __name__ == "__main__":
-    jobs = {job.__name__: job for job in (speed, growth, nulls, power)}
+    jobs = {job.__name__: job for job in (speed, growth, nulls, power, trends, small)}
     for chosen_job in sys.argv[1:] or jobs:
         jobs[chosen_job]()

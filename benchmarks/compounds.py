@@ -10,10 +10,10 @@ import numpy as np
 
 import wordlaws as wl
 from wordlaws.laws.compounds import SCORES, scores_of
+from wordlaws.laws.word_network import NetworkSubject
 from wordlaws.measures import Settings
 from wordlaws.models import DirectedFitness
 from wordlaws.models.fitness import power_law_weights
-from wordlaws.networks.measures import NetworkSubject
 
 SAMPLES, PEER_SAMPLES = 1000, 20
 

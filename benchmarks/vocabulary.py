@@ -22,7 +22,7 @@ from wordlaws.laws.hill import hill_table
 from wordlaws.measures import Settings
 from wordlaws.stats.lnre import FAMILIES, fit_model
 from wordlaws.stats.spectrum import Spectrum
-from wordlaws.studies.vocabulary_sample import sample_of
+from wordlaws.studies.vocabulary.sample import sample_of
 
 DATA = data_folder()
 

@@ -30,7 +30,7 @@ from wordlaws.comparison.yardstick.placing import among_novels, comparable
 from wordlaws.comparison.yardstick.spread import Passages, own_values, passages
 from wordlaws.core.errors import TooLittleData
 from wordlaws.measures import Measure, Settings, of_topic
-from wordlaws.studies.text import PARTS
+from wordlaws.studies.text.analysis import PARTS
 from wordlaws.text import Text
 from wordlaws.text.rule.elisions import ELIDING_LANGUAGES
 from wordlaws.text.tokenizer.lemmas import lemmatiser

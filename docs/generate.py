@@ -28,12 +28,12 @@ NOTICE = "<!-- Written by docs/generate.py. Edit the source, and run it again. -
 # A name stands in the first section that matches its module.
 SECTIONS = {
     "Reading": r"readers\.(?!dictionaries|tables)|text\.|studies\.ocr",
-    "Comparing": r"studies\.(compare|cohesion_groups|text_comparison)|comparison\.(?!models|yardstick)|stats\.groups",
+    "Comparing": r"studies\.(cohesion\.groups|models\.two_texts)|comparison\.(?!models|yardstick)",
     "Corpora": r"corpora\.|core\.cluster",
     "Compounds": r".*\b(compounds|dictionaries)",
-    "Networks": r"networks\.|studies\.(network|word_network|content_map)|laws\.(dependencies|part_counts)",
-    "Fits": r"stats\.|readers\.tables|studies\.(distribution|fit_comparison)",
-    "Models": r"models\.|scorecard|comparison\.models|studies\.(model_|growth_models|simon|controlled_growth)",
+    "Networks": r"networks\.|studies\.networks|laws\.(dependencies|part_counts)",
+    "Fits": r"stats\.|readers\.tables|studies\.fits",
+    "Models": r"models\.|scorecard|comparison\.models|studies\.models",
     "Results and errors": r"core\.|report\.",
     "Measuring a text": "",
 }
@@ -109,7 +109,7 @@ def signature(function: Any) -> str:
 
 def fields(kind: type) -> list[str]:
     names = [each.name for each in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
-    return [name for name in getattr(kind, "_fields", names) if not name.startswith("_")]
+    return [name for name in getattr(kind, "_fields", names) if not name.startswith("_") and name != "made_by"]
 
 
 def members(kind: type) -> dict[str, Any]:
@@ -254,7 +254,7 @@ def glossary() -> Iterator[str]:
     yield "## Terms"
     yield table(("Term", "Meaning"), TERMS.items())
     yield "Each name below serves in `--measures`, `wl.measure`, JSON and tables. `wordlaws measures` lists them."
-    ours = (measure for measure in catalogue().values() if measure.is_ours())
+    ours = (measure for measure in catalogue().values() if measure.is_ours)
     for topic, measures in groupby(ours, key=lambda measure: measure.topic):
         yield f"## {TOPICS[topic]}"
         yield f"The topic `{topic}`."

@@ -11,7 +11,7 @@ import wordlaws as wl
 from wordlaws import scorecard
 from wordlaws.cli.models import ModelName
 from wordlaws.models import Composite, Simon, TextModel
-from wordlaws.studies.model_comparison import STANDARD_MODELS
+from wordlaws.studies.models.ranking import STANDARD_MODELS
 from wordlaws.text.text import NumberedWords
 
 
@@ -44,7 +44,7 @@ def test_statistics_match_the_reference(data, reference):
     books = {name: book["scorecard"] for name, book in reference["books"].items() if "scorecard" in book}
     assert books
     for name, wanted in books.items():
-        found = scorecard.statistics(wl.read(data / "books" / name), names=scorecard.FITTED)
+        found = scorecard.statistics(wl.read(data / "books" / name), measures=scorecard.FITTED)
         # The reference splits these books' addresses and broken words.
         assert found == pytest.approx(wanted, rel=0.005 if name.startswith(("de_", "fr_")) else 1e-3), name
 

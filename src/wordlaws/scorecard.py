@@ -5,9 +5,9 @@ from collections.abc import Iterable, Mapping
 
 from wordlaws.core.errors import TooLittleData
 from wordlaws.core.estimate import Estimate
+from wordlaws.laws.word_network import NetworkSubject
 from wordlaws.measures import Measure, Settings, Subject, chosen, values_of
 from wordlaws.networks import Network
-from wordlaws.networks.measures import NetworkSubject
 from wordlaws.readers.given import TextLike, as_text
 from wordlaws.text import Text
 
@@ -31,12 +31,17 @@ _ZERO = 1e-9  # a flat line's slope is zero only up to rounding
 
 
 def measures(names: Iterable[str] = STATISTICS) -> list[Measure]:
-    """The named statistics. Models have no marks, so all but the laws of words count a text's marks too."""
+    """The measures behind the named statistics."""
+    return _as_scored(names)
+
+
+def _as_scored(names: Iterable[str]) -> list[Measure]:
+    """Models have no marks, so all but the laws of words count a text's marks too."""
     return [each if each.name in _LAWS_OF_WORDS else each.with_marks() for each in chosen(names)]
 
 
 def statistics(
-    sample: TextLike | Network, *, names: Iterable[str] = STATISTICS, path_sources: int | None = None
+    sample: TextLike | Network, *, measures: Iterable[str] = STATISTICS, path_sources: int | None = None
 ) -> dict[str, Estimate]:
     """The scorecard's statistics of a text or a network. One that it cannot have is missing.
 
@@ -44,7 +49,7 @@ def statistics(
     """
     settings = Settings(path_sources=path_sources, workers=1)
     subject = NetworkSubject(sample, settings) if isinstance(sample, Network) else Subject(as_text(sample), settings)
-    return values_of(subject, measures(names))
+    return values_of(subject, _as_scored(measures))
 
 
 def deviations(found: Mapping[str, float], wanted: Mapping[str, float]) -> dict[str, float]:

@@ -10,7 +10,7 @@ from python_calamine import CalamineWorkbook
 
 import wordlaws as wl
 from wordlaws import cli
-from wordlaws.cli.output import ARGUMENTS, _command_line
+from wordlaws.cli.output import command_line
 
 
 def command(*arguments, **options):
@@ -42,7 +42,9 @@ def test_demo(run, tmp_path, monkeypatch):
 
 def test_json_is_the_librarys_result_on_any_number_of_workers(run, book, tmp_path):
     _, printed, _ = run("analyze", book, "--json", "--workers", 1, "-o", tmp_path / "a.json", "-o", tmp_path / "a.xlsx")
-    assert json.loads(printed) == wl.analyze(wl.read(book), workers=3).to_dict() == wl.load(tmp_path / "a.json")
+    expected = wl.analyze(wl.read(book), workers=3).to_dict()
+    expected["recipe"]["command"] = "wordlaws analyze book.txt --json --workers 1 -o a.json -o a.xlsx"
+    assert json.loads(printed) == expected == wl.load(tmp_path / "a.json")
     assert {"summary", "ranks", "vertices"} <= set(CalamineWorkbook.from_path(tmp_path / "a.xlsx").sheet_names)
 
 
@@ -106,8 +108,9 @@ def test_bad_options_get_one_line(run, book, options):
 
 def test_a_report_names_no_folder_or_password():
     given = "x /me/a.txt --group g=/x/*.txt --output=out/dir/ ftp://me:pw@localhost s3://b/k.csv?s=1 --pattern a/b"
-    ARGUMENTS.set(given.split())
-    assert _command_line() == "wordlaws x a.txt --group 'g=*.txt' --output=dir localhost k.csv --pattern a/b"
+    assert (
+        command_line(given.split()) == "wordlaws x a.txt --group 'g=*.txt' --output=dir localhost k.csv --pattern a/b"
+    )
 
 
 def test_an_input_is_never_overwritten(run, tmp_path):

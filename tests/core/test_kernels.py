@@ -1,4 +1,4 @@
-"""Kernels compile to what numba's own pipeline gives, and their cache is never stale and never fatal."""
+"""The kernels' cache is never stale and never fatal."""
 
 import importlib
 import subprocess
@@ -8,8 +8,9 @@ from pathlib import Path
 import numba
 import numpy as np
 import pytest
+from numba.core import caching
 
-from wordlaws.core import dispatchers, kernel_cache
+from wordlaws.core import kernel_cache
 from wordlaws.core.jit import inline_kernel, kernel
 
 HELPERS = """
@@ -81,39 +82,19 @@ def test_a_failed_write_costs_only_time(toy, monkeypatch):
     assert [toy(), toy()] == [(3, False), (3, False)]
 
 
-def indexing(row, grid, flags, out):
-    for place in range(-len(row), len(row)):
-        grid[place % 2, place] += row[place] * 1.5
-        grid[-1, np.uint8(1)] -= row[place] // 2 + row[place] ** 2
-        flags[place] = row[place] > 2 and not flags[place - 1]
-        out[place] = 255 + row[place] / 2
-    row[::2][-1] = grid.T[0, 1]
-    return grid[1][-1]
+@pytest.mark.parametrize("has_own_cache", [True, False])
+def test_a_read_only_install_uses_the_kernels_beside_it(toy, monkeypatch, has_own_cache):
+    own_cache = numba.config.CACHE_DIR
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
+    assert toy() == (3, False)
 
+    def refuse(locator):
+        if not (has_own_cache and isinstance(locator, caching.UserProvidedCacheLocator)):
+            raise PermissionError
 
-def allocating(row, grid, flags, out):
-    out[1:] = out[:-1]
-    made = np.zeros(3) + row[flags].sum()
-    grid[0, :3] = [each * 2 for each in made]
-    return made
-
-
-def extremes(row, grid, flags, out):
-    big, missing = np.uint64(2**63 + 1), grid[0, 0] * np.nan
-    pair = (row[1], row[2])
-    out[0], out[1], out[2] = min(row[3], 2), max(*pair), min(row[4], row[2], 3)
-    grid[0, 0], grid[0, 1], grid[0, 2] = max(1.5, missing), min(row[1], 0.5), max(big, -row[1])
-    out[3] = int(-2.5 * row[1])
-    return max(big, np.uint32(3)) == big, int(big) == big, max(missing, 1.5) != 1.5
-
-
-@pytest.mark.parametrize("function", [indexing, allocating, extremes])
-def test_the_lean_pipeline_agrees_with_numbas_own(function):
-    results = []
-    for compiled in (kernel(function), numba.njit(function)):
-        arrays = np.arange(5, dtype=np.int32), np.ones((2, 5)), np.arange(5) % 2 == 0, np.arange(5, dtype=np.int16)
-        results.append([np.asarray(each).tolist() for each in (compiled(*arrays), *arrays)])
-    assert results[0] == results[1]
+    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", own_cache)
+    assert toy() == (3, True)
 
 
 @inline_kernel
@@ -133,12 +114,6 @@ def test_arguments_are_neither_leaked_nor_freed():
     for _ in range(5):
         _drawn_from_rest(row, random)
     assert (sys.getrefcount(row), sys.getrefcount(random)) == before
-
-
-def test_a_newer_numba_compiles_with_its_own_pipeline(toy, monkeypatch):
-    monkeypatch.setattr(dispatchers, "TESTED_UP_TO", (0, 0))
-    monkeypatch.delattr("wordlaws.core.compiler.Pipeline")
-    assert [toy(), toy()] == [(3, False), (3, True)]
 
 
 def test_a_stored_kernel_loads_without_what_only_compiling_needs():

@@ -10,7 +10,7 @@ from wordlaws.core.files import replacing
 from wordlaws.core.results import bulk
 
 
-class SomeResult(wl.Result):
+class SomeResult(wl.Result, stored_as="a_slope"):
     slope: wl.Estimate
     bend: wl.Estimate
     everything: np.ndarray = bulk()
@@ -30,7 +30,7 @@ def test_an_estimate_is_a_float_that_keeps_its_details():
 def test_json_has_plain_numbers_with_details_beside_them(tmp_path):
     wl.save(RESULT, tmp_path / "result.json")
     stored = wl.load(tmp_path / "result.json")
-    assert (stored["format_version"], stored["result"]) == (2, "some_result")
+    assert (stored["format_version"], stored["result"]) == (3, "a_slope")
     assert (stored["slope"], stored["slope_interval"], stored["slope_shuffled"]) == (2, [1, 3], 0.5)
     assert (stored["bend"], stored["bend_missing"], "everything" in stored) == (None, "too short", False)
 

@@ -167,7 +167,7 @@ def test_secrets_are_never_shown():
 )
 def test_metadata_finds_its_key(tmp_path, table):
     (tmp_path / "facts.csv").write_text(table, encoding="utf-8")
-    assert read_metadata(tmp_path / "facts.csv", ["x/a.txt", "y/b.txt", "c.txt"]) == {"genre": ["poem", "law", None]}
+    assert read_metadata(tmp_path / "facts.csv", ["x/a.txt", "y/b.txt", "c.txt"])[0] == {"genre": ["poem", "law", None]}
 
 
 @pytest.mark.parametrize(
@@ -182,7 +182,7 @@ def test_metadata_finds_its_key(tmp_path, table):
 )
 def test_metadata_goes_to_the_right_document(tmp_path, table, documents, genres):
     (tmp_path / "facts.csv").write_text(table, encoding="utf-8")
-    assert read_metadata(tmp_path / "facts.csv", documents)["genre"] == genres
+    assert read_metadata(tmp_path / "facts.csv", documents)[0]["genre"] == genres
 
 
 @pytest.mark.parametrize(

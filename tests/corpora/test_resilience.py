@@ -312,7 +312,7 @@ def cluster(tmp_path):
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_results(run, cluster, library, tmp_path):
     address, doomed = cluster
-    ensemble = partial(wl.models.Simon(alpha=0.1).ensemble, 3000, partial(statistics, names=["types"]), samples=6)
+    ensemble = partial(wl.models.Simon(alpha=0.1).ensemble, 3000, partial(statistics, measures=["types"]), samples=6)
     here = wl.corpus(library, tmp_path / "here", **SLOW)
     with wl.on_cluster(address), progress.reporting_to(Watcher(doomed.kill)):
         there, remote_ensemble = wl.corpus(library, tmp_path / "there", **SLOW), ensemble()
@@ -323,8 +323,8 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(run, cluster, libr
     wl.define_measure("longest")(lambda text: max(map(len, text.vocabulary)))
     records = {"text": [f"a {'b' * (number % 7 + 1)} c{number}" for number in range(60)], "group": ["x", "y"] * 30}
     with wl.on_cluster(address):
-        there = wl.corpus(records, tmp_path / "records there")
-    assert there.table.to_polars().equals(wl.corpus(records, tmp_path / "records here").table.to_polars())
+        there = wl.corpus(records, tmp_path / "records there", length=3)
+    assert there.table.to_polars().equals(wl.corpus(records, tmp_path / "records here", length=3).table.to_polars())
     assert there.table["longest_equal_length"][6] == 7
     sweep = "simulate", "simon", "--alpha", 0.1, "--start", 10, "--samples", 3, "--json"
     assert run(*sweep, "--scheduler", address)[:2] == run(*sweep)[:2]

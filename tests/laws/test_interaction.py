@@ -7,7 +7,7 @@ import pytest
 
 import wordlaws as wl
 from wordlaws.models import ControlledGrowth, Simon
-from wordlaws.studies.controlled_growth import tail_exponent
+from wordlaws.studies.models.controlled_growth import tail_exponent
 
 
 @pytest.mark.parametrize("cutoff", [1, 3])

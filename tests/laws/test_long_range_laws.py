@@ -12,7 +12,7 @@ from wordlaws.laws.burstiness import burstiness, weibull_shapes
 from wordlaws.laws.information import expected_times_log, word_information
 from wordlaws.laws.rare_words import rare_types, rare_word_correlation
 from wordlaws.laws.taylor import taylor_law
-from wordlaws.studies import long_range
+from wordlaws.studies.text import long_range
 
 
 @pytest.fixture(scope="module")

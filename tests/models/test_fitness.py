@@ -91,7 +91,7 @@ def test_a_size_keeps_the_most_important_nodes():
 
 def test_ensembles_do_not_depend_on_workers_and_can_travel():
     model = DirectedFitness(power_law_weights(300, exponent=2), mean_degree=6)
-    measured = partial(wl.measure, names="path_length in_hub", workers=1)
+    measured = partial(wl.measure, measures="path_length in_hub", workers=1)
     copy, measure = pickle.loads(pickle.dumps((model, measured)))
     one = model.ensemble(300, measured, samples=6, workers=1)
     assert one.to_dict() == copy.ensemble(300, measure, samples=6, workers=3).to_dict()

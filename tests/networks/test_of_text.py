@@ -10,7 +10,7 @@ from scipy import stats
 import wordlaws as wl
 from wordlaws.laws.dependencies import study_dependencies
 from wordlaws.networks import dependency_network, of_text
-from wordlaws.studies.content_map import content_map
+from wordlaws.studies.networks.content_map import content_map
 
 sentences = st.lists(st.lists(st.sampled_from("abcdef,"), min_size=1, max_size=12), min_size=1, max_size=8)
 

@@ -8,7 +8,7 @@ import pytest
 
 import wordlaws as wl
 from wordlaws.networks.export import NETWORK_SUFFIXES
-from wordlaws.networks.reading import holds_network
+from wordlaws.readers.graphs.graph_files import holds_network
 
 TOKENS = '# a # # % " " , ; | =A1 from to source target 猫 & < {0} 1 007 7 \' a % a "'.split()
 KARATE = nx.karate_club_graph()

@@ -9,9 +9,9 @@ from hypothesis import given, strategies as st
 from scipy import stats
 
 import wordlaws as wl
+from wordlaws.laws.word_network import NetworkSubject
 from wordlaws.measures import Settings, catalogue, evaluate
 from wordlaws.networks import Network, rewiring
-from wordlaws.networks.measures import NetworkSubject
 
 
 def pairs(network):

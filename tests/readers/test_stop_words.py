@@ -2,7 +2,7 @@ import pytest
 import xlsxwriter
 
 import wordlaws as wl
-from wordlaws.readers.stop_words import read_stop_words
+from wordlaws.readers.reading import read_stop_words
 
 WORDS = ["and", "don't", "über", "a"]
 LISTS = {

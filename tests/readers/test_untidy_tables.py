@@ -60,6 +60,13 @@ def test_a_label_in_the_column_of_ranks():
     assert read(f"rank,{HEAD}{ranked}Mean,,105\n").values.tolist() == AMOUNTS
 
 
+def test_subtotals_above_their_rows(tmp_path):
+    rows = [f"Town {chr(65 + at % 26)}{at},{amount}" for at, amount in enumerate(AMOUNTS)]
+    lines = ["town,size", f"North total,{sum(AMOUNTS[:9])}", *rows[:9], f"South total,{sum(AMOUNTS[9:])}", *rows[9:]]
+    (tmp_path / "towns.csv").write_text("\n".join(lines), encoding="utf-8")
+    assert sorted(wl.read_numbers(tmp_path / "towns.csv").values.tolist()) == sorted(AMOUNTS)
+
+
 def test_subtotals():
     lines = BODY.splitlines(keepends=True)
     north, south = f"North total,{sum(AMOUNTS[:9])}\n", f"Subtotal,{sum(AMOUNTS[9:])}\nTotal,{SUM}\n"

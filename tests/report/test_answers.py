@@ -55,7 +55,7 @@ def test_groups_are_pictured_in_their_colours_and_their_words_lie_apart():
     first = leading(sections(result))[0][1]
     dots = {series.label: len(series.x) for series in first.figure.series}
     assert "lower in steep than in flat" in first.answer and (dots["steep"], dots["flat"]) == (6, 6)
-    assert float(re.search(r"lie ([\d.]+) times as far apart", answers(result))[1]) > 1.5
+    assert "the vocabularies of steep and flat differ by more than chance" in answers(result)
     assert "100% of the documents are most like another of their own group" in answers(result)
 
 

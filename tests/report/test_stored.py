@@ -89,8 +89,11 @@ def test_six_findings_lead_and_the_rest_stay_on_the_page(tmp_path):
 
 def test_the_results_that_name_their_topic_name_the_right_one():
     topics.load_for("any other")
+    topics.load_for("corpus_study")
     registry = sections._function.registry
-    found = {kind.__name__: function.__module__.rpartition(".")[2] for kind, function in registry.items()}
+    found = {
+        getattr(kind, "stored_as", None): function.__module__.rpartition(".")[2] for kind, function in registry.items()
+    }
     assert all(found.get(kind, "distribution") == topic for kind, topic in topics.TOPIC_OF.items())
 
 
@@ -99,11 +102,13 @@ def test_a_long_novels_page_is_under_three_megabytes(data, tmp_path):
     assert (tmp_path / "page.html").stat().st_size < 3_000_000
 
 
-def test_a_page_that_format_2_packed_still_opens(tmp_path):
-    stored = wl.reopen(STORED / "2" / "with_page.json")
+@pytest.mark.parametrize(("version", "share"), [("2", 67), ("3", 56)])
+def test_a_page_that_was_packed_still_opens(version, share, tmp_path):
+    stored = wl.reopen(STORED / version / "with_page.json")
     wl.save(stored, tmp_path / "page.html")
     assert (
-        "67% occur only once" in said(tmp_path / "page.html") and wl.plot(stored)["ranks"].table()["name"][0] == "the"
+        f"{share}% occur only once" in said(tmp_path / "page.html")
+        and wl.plot(stored)["ranks"].table()["name"][0] == "the"
     )
 
 

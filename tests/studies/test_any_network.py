@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import wordlaws as wl
-from wordlaws.studies.content_map import content_map
+from wordlaws.studies.networks.content_map import content_map
 
 TOPICS = [f"{stem}{letter}" for stem in ("garden", "harbour", "kitchen") for letter in "abcde"]
 
@@ -155,3 +155,14 @@ def test_the_command_exports_the_map_and_shows_it(run, scenes, options):
 def test_bad_options_get_one_line(run, scenes, options, cause):
     status, _, error = run("network", scenes, *options)
     assert (status, error.count("\n")) == (1, 1) and cause in error
+
+
+def test_clustering_means_the_same_in_both_studies(book):
+    text = wl.read(book, first=3000)
+    of_text, of_network = (
+        wl.study_word_network(text, shuffles=0, model_samples=0),
+        wl.study_network(wl.word_network(text), shuffles=0, replicates=0),
+    )
+    assert of_network.clustering == pytest.approx(of_text.clustering)
+    assert of_network.undirected_clustering == pytest.approx(of_text.undirected_clustering)
+    assert of_network.clustering != of_network.undirected_clustering

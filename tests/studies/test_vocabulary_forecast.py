@@ -14,7 +14,7 @@ from wordlaws.laws.forecast import Outlook
 from wordlaws.measures import Subject
 from wordlaws.report import sections
 from wordlaws.report.topics import forecast as topic
-from wordlaws.studies.vocabulary_size import VocabularySize
+from wordlaws.studies.vocabulary.size import VocabularySize
 
 CHANCES = (np.arange(1, 200_001) + 2.0) ** -1.15
 CHANCES /= CHANCES.sum()

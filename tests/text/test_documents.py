@@ -3,6 +3,7 @@ import pytest
 from hypothesis import given, settings, strategies as st
 
 import wordlaws as wl
+from wordlaws.text.corpus import with_document_breaks
 from wordlaws.text.origin import Origin
 from wordlaws.text.rule import scanner
 from wordlaws.text.tokenizer import documents as module
@@ -46,8 +47,8 @@ def documents_of(parts):
 def test_each_document_gets_what_it_would_alone(options, documents, block):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(scanner, "BLOCK", block)
-        batch = tokenize_documents(documents, Origin(options=wl.TextOptions(**options)))
-        whole = wl.Text.of(batch.tokens)
+        batch, failures = tokenize_documents(documents, Origin(options=wl.TextOptions(**options)))
+        whole = batch.text
         assert (len(batch.offsets), batch.offsets[0], batch.offsets[-1]) == (len(documents) + 1, 0, len(whole))
         assert whole.frequencies().all() and len(set(whole.vocabulary)) == len(whole.vocabulary)
         assert whole.ids.dtype == np.int32
@@ -56,13 +57,13 @@ def test_each_document_gets_what_it_would_alone(options, documents, block):
             try:
                 alone = wl.Text.from_string(document, **options)
             except wl.WordlawsError as error:
-                assert (str(batch.failures[position]), len(own)) == (str(error), 0)
+                assert (str(failures[position]), len(own)) == (str(error), 0)
                 continue
-            assert position not in batch.failures
+            assert position not in failures
             assert own.tokens() == alone.tokens()
-            assert own.breaks.tolist() == alone.breaks.tolist()
+            assert own.breaks.tolist() == with_document_breaks(alone, np.array([0])).breaks.tolist()
             assert own.is_word[own.ids].tolist() == alone.is_word[alone.ids].tolist()
-            assert batch.origins.get(position, whole.origin).analyser == alone.origin.analyser
+            assert batch[position].origin.analyser == alone.origin.analyser
             if alone.tags is not None:
                 assert [own.tag_names[tag] for tag in own.tags] == [alone.tag_names[tag] for tag in alone.tags]
 
@@ -70,9 +71,9 @@ def test_each_document_gets_what_it_would_alone(options, documents, block):
 def test_ordinary_documents_are_split_together(monkeypatch):
     monkeypatch.setattr(module, "tokenize", None)
     documents = ["One more. ", "", "Ещё ﬁve 👍🏽 at www.example.org"] * 10_000
-    batch = tokenize_documents(documents, Origin())
+    batch, _ = tokenize_documents(documents, Origin())
     assert np.diff(batch.offsets).tolist() == [3, 0, 5] * 10_000
-    assert wl.Text.of(batch.tokens).counts() == dict.fromkeys(["one", "more", "ещё", "five", "at"], 10_000)
+    assert batch.text.counts() == dict.fromkeys(["one", "more", "ещё", "five", "at"], 10_000)
 
 
 @pytest.mark.parametrize("options", [{"pattern": "("}, {"lemmas": True, "language": "zu"}])

@@ -65,7 +65,7 @@ def test_blocks_and_pieces_change_nothing(pieces, options):
     origin = Origin(options=wl.TextOptions(**options))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(scanner, "BLOCK", 5)
-        cut, counted = wl.Text.of(tokenize(pieces, origin)), count(pieces, origin)
+        cut, counted = tokenize(pieces, origin), count(pieces, origin)
     assert cut.tokens() == whole.tokens()
     assert cut.breaks.tolist() == whole.breaks.tolist()
     assert counted.counts == whole.counts()

@@ -15,8 +15,9 @@ from cyclopts import App, CycloptsError, Parameter
 
 import wordlaws as wl
 from wordlaws.core import progress
-from wordlaws.core.errors import WordlawsError
+from wordlaws.core.errors import BadValue, WordlawsError, flag_of, spelling_flags
 from wordlaws.core.extras import root_cause
+from wordlaws.core.recipe import running_command
 from wordlaws.core.version import __version__
 
 # Each command: the module and function under `cli`, imported only when it runs, and its line of help.
@@ -47,7 +48,6 @@ _SIMULATIONS = {
 }
 # To these a glob is more than its files: it can name a group, or the folder that documents are named from.
 _OWN_GLOBS = ("cohesion", "compare", "corpus")
-_FLAG_OF_KEYWORD = {"rng": "seed", "parts": "only", "model_samples": "samples"}
 
 
 def _app() -> App:
@@ -96,33 +96,34 @@ def _fail(message: str, status: int) -> int:
     return status
 
 
-def _naming_flag(message: str, arguments: Sequence[str]) -> str:
-    """A message that opens with the keyword of a refused value, with the flag that gave it instead."""
-    opening = re.match(r"(?:the |a )?(\w+)(?= must| is limited)", message)
-    flag = opening and "--" + _FLAG_OF_KEYWORD.get(opening[1], opening[1]).replace("_", "-")
+def _naming_flag(error: BadValue, arguments: Sequence[str]) -> str:
+    """The message on a refused value, which opens with the flag if that is what gave it."""
+    flag = flag_of(error.keyword)
     is_given = any(word.partition("=")[0] == flag for word in arguments)
-    return f"{flag}{message[opening.end() :]}" if opening and is_given else message
+    return f"{flag} {error.complaint}" if is_given else str(error)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command. The exit status is 0, or 1 for bad input, 2 for bad usage and 130 if interrupted."""
-    from wordlaws.cli.output import ARGUMENTS
+    from wordlaws.cli.output import command_line
     from wordlaws.cli.terminal import TerminalReporter
 
-    ARGUMENTS.set(sys.argv[1:] if arguments is None else arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal shows its own encoding. A pipe or a file gets every character, whatever the locale.
             stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     try:
-        with progress.reporting_to(TerminalReporter()):
-            status = _run(ARGUMENTS.get())
+        with progress.reporting_to(TerminalReporter()), spelling_flags(), running_command(command_line(arguments)):
+            status = _run(arguments)
             sys.stdout.flush()
             return status
     except CycloptsError as error:
         return _fail(f"{' '.join(str(error).split())} See --help.", 2)
+    except BadValue as error:
+        return _fail(_naming_flag(error, arguments), 1)
     except WordlawsError as error:
-        return _fail(_naming_flag(str(error), ARGUMENTS.get()), 1)
+        return _fail(str(error), 1)
     except ImportError as error:
         return _fail(f"a library fails to load: {root_cause(error)}", 1)
     except MemoryError:

@@ -8,10 +8,10 @@ from typing import Annotated
 from cyclopts import Parameter
 
 import wordlaws as wl
-from wordlaws.cli.output import DEFAULT_OUTPUT, Output, refuse_overwriting
+from wordlaws.cli.output import DEFAULT_OUTPUT, Output
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
 from wordlaws.cli.terminal import say
-from wordlaws.core.errors import InputError, as_flags
+from wordlaws.core.errors import InputError
 
 DEMO_REPORT = Path("wordlaws-demo.html")
 
@@ -66,8 +66,6 @@ def analyze(
     deliver = output.prepare(*files, reading.stop_words, yardstick)
     texts = [reading.read(file, running) for file in files]
     own = None if yardstick is None else OwnDocuments.read(yardstick, workers=running.workers, **reading.keywords())
-    if own:
-        refuse_overwriting(output.output, [Path(yardstick or "", name) for name in own.corpus.names])
     analysis = wl.analyze(
         texts if len(texts) > 1 else texts[0],
         parts=only and only.replace(",", " ").split(),
@@ -82,7 +80,7 @@ def analyze(
     )
     for each in getattr(analysis, "texts", [analysis]):
         for note in each.yardstick.notes if each.yardstick else ():
-            say(as_flags(note))
+            say(note)
         if own and each.no_yardstick:
             say(f"{each.origin.name}: There is no yardstick, as {each.no_yardstick}.")
     deliver(analysis)

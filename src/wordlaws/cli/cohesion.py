@@ -2,7 +2,7 @@
 
 import glob
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from cyclopts import Parameter
 
@@ -13,36 +13,43 @@ from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading,
 from wordlaws.core import progress
 from wordlaws.core.errors import InputError
 from wordlaws.readers.records.collection import CLUTTER
+from wordlaws.readers.records.own_output import is_own_output
 
 _UNGROUPED = "ungrouped"
 
 
-def _documents(location: str) -> list[str]:
-    """The file that `location` names, the files in that folder, or those that match that glob."""
+def _files(location: str) -> list[str]:
+    """The file or folder that `location` names, or the files that match that glob."""
     path = Path(location).expanduser()
-    if location == "-" or path.is_file():
+    if location == "-" or path.exists():
         return [location if location == "-" else str(path)]
-    pattern = f"{glob.escape(str(path))}/**" if path.is_dir() else str(path)
-    matches = map(Path, glob.glob(pattern, recursive=True))  # noqa: PTH207
-    found = sorted(str(each) for each in matches if each.is_file() and not CLUTTER.search(each.name))
+    matches = map(Path, glob.glob(str(path), recursive=True))  # noqa: PTH207
+    found = [each for each in matches if each.is_file() and not CLUTTER.search(each.name) and not is_own_output(each)]
     if not found:
         raise InputError(f"{location}: no such file, and no files there; check the path")
-    return found
+    return sorted(map(str, found))
 
 
 def _groups(files: list[File], named: tuple[str, ...]) -> dict[str, list[str]]:
     groups: dict[str, list[str]] = {}
     folders = group_names([file for file in files if Path(file).is_dir()])
     for file in files:
-        groups.setdefault(folders.get(file, _UNGROUPED), []).extend(_documents(file))
+        groups.setdefault(folders.get(file, _UNGROUPED), []).extend(_files(file))
     for assignment in named:
         name, _, location = assignment.partition("=")
         if not (name and location):
             raise InputError(f"--group takes NAME=PATH, such as 'laws=law_*.txt', not {assignment!r}")
-        groups.setdefault(name, []).extend(_documents(location))
+        groups.setdefault(name, []).extend(_files(location))
     if not groups:
         raise InputError("name some documents, folders of them, or --group NAME=PATH")
     return {name: list(dict.fromkeys(members)) for name, members in groups.items()}
+
+
+def _read_group(paths: list[str], reading: Reading, running: Running) -> Any:
+    """Folders are read as `compare` reads them. Files that are named one by one are a text each."""
+    if any(Path(path).is_dir() for path in paths):
+        return reading.read_corpus(list(map(Path, paths)), running)
+    return [reading.read(path, running) for path in paths]
 
 
 def cohesion(
@@ -67,7 +74,8 @@ def cohesion(
     group
         NAME=PATH puts a file, a folder or a glob in a named group. May be repeated.
     length
-        The words in the stretches on which groups are compared: a number, equal (the shortest document's) or whole.
+        The words in the stretches on which groups are compared: a number, equal (the shortest document's, up to 5,000)
+            or whole.
     unit
         The calibration's step: a number of words, sentence, paragraph or page.
     cutoff
@@ -78,12 +86,11 @@ def cohesion(
         Resamples behind the exponents' intervals.
     """
     groups = _groups(files or [], group)
-    paths = list(dict.fromkeys(path for members in groups.values() for path in members))
-    deliver = output.prepare(*paths, reading.stop_words)
+    deliver = output.prepare(*(path for paths in groups.values() for path in paths), reading.stop_words)
     texts = {}
-    with progress.task("Reading", len(paths)) as advance:
-        for path in paths:
-            texts[path] = reading.read(path, running)
+    with progress.task("Reading", len(groups)) as advance:
+        for name, paths in groups.items():
+            texts[name] = _read_group(paths, reading, running)
             advance(1)
     options = {
         "unit": unit,
@@ -92,8 +99,8 @@ def cohesion(
         "replicates": replicates,
         **running.keywords(),
     }
-    if len(paths) == 1:
-        deliver(wl.cohesion(texts[paths[0]], **options))
+    first, *others = texts.values()
+    if len(first) == 1 and not others:
+        deliver(wl.cohesion(first[0], **options))
     else:
-        grouped = {name: [texts[path] for path in members] for name, members in groups.items()}
-        deliver(wl.compare_cohesion(grouped, length=length, **options))
+        deliver(wl.compare_cohesion(texts, length=length, **options))

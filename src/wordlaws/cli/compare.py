@@ -1,6 +1,7 @@
 """`wordlaws compare`."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -9,7 +10,6 @@ from cyclopts import Parameter
 import wordlaws as wl
 from wordlaws.cli.output import DEFAULT_OUTPUT, Output
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
-from wordlaws.cli.terminal import say
 from wordlaws.core.errors import InputError
 
 
@@ -31,16 +31,26 @@ def _languages(reading: Reading, count: int) -> list[Reading]:
     return [replace(reading, language=code) for code in codes] if len(codes) > 1 else [reading] * count
 
 
-def _read(path: str, metadata: Path | None, reading: Reading, running: Running) -> Any:
-    if path == "-":
-        return reading.read(path, running)
-    try:
-        return wl.read_corpus(path, metadata=metadata, workers=running.workers, **reading.keywords())
-    except InputError:
-        # A frequency list is no corpus, but it can be compared.
-        if metadata or not Path(path).is_file() or (text := reading.read(path, running)).has_order:
-            raise
-        return text
+def _read_groups(paths: list[str], metadata: Path | None, reading: Reading, running: Running) -> list[Any]:
+    """A corpus for each path; or a text, for standard input and for a frequency list, which is no corpus."""
+    from wordlaws.readers.corpus import read_corpora
+
+    readings = _languages(reading, len(paths))
+    read = partial(read_corpora, metadata=metadata, exclude=reading.own_files(), workers=running.workers)
+    if metadata:
+        if "-" in paths:
+            raise InputError("standard input has no name for --metadata to match; save it as a file")
+        return read([(path, own.keywords()) for path, own in zip(paths, readings, strict=True)])
+
+    def group(path: str, own: Reading) -> Any:
+        try:
+            return own.read(path, running) if path == "-" else read([(path, own.keywords())])[0]
+        except InputError:
+            if not Path(path).is_file() or (text := own.read(path, running)).has_order:
+                raise
+            return text
+
+    return list(map(group, paths, readings))
 
 
 def compare(
@@ -75,18 +85,18 @@ def compare(
     group_by
         The column that holds the groups.
     against
-        The group that each other is compared with.
+        The group that each other is compared with; each for every pair; or rest for each against all the others.
     nested_in
         The column whose documents count as one observation, or none. By default a column such as author or book
         is used, or a level of folders.
     paired_by
-        The column that names the same item in each group.
+        The column that names the same item in each group, or at each place of a trend.
     trend
         A column of numbers or dates, along which each figure gets a slope.
     measures
         Measures or topics, separated by commas; see wordlaws measures.
     length
-        The words in a stretch: a number, equal (the shortest document's) or whole.
+        The words in a stretch: a number, equal (the shortest document's, up to 5,000) or whole.
     window
         The words in a window of MATTR.
     figures_only
@@ -102,15 +112,14 @@ def compare(
 
     deliver = output.prepare(*paths, metadata, reading.stop_words)
     named = group_names(paths)
-    readings = zip(distinct(named[path] for path in paths), paths, _languages(reading, len(paths)), strict=True)
     is_one_corpus = group_by or (trend and all(Path(path).is_file() for path in paths))
     if is_one_corpus and "," not in (reading.language or ""):
-        groups: Any = wl.read_corpus(
-            list(map(Path, paths)), metadata=metadata, workers=running.workers, **reading.keywords()
-        )
+        groups: Any = reading.read_corpus(list(map(Path, paths)), running, metadata)
     else:
-        groups = {name: _read(path, metadata, own, running) for name, path, own in readings}
-        groups = groups if len(groups) > 1 else groups.popitem()[1]
+        members = _read_groups(paths, metadata, reading, running)
+        groups = (
+            dict(zip(distinct(map(named.__getitem__, paths)), members, strict=True)) if len(paths) > 1 else members[0]
+        )
     result = wl.compare(
         groups,
         measures=",".join(measures),
@@ -127,6 +136,5 @@ def compare(
         shuffles=shuffles,
         **running.keywords(),
     )
-    for note in result.notes:
-        say(note)
+    output.announce(result.notes)
     deliver(result)

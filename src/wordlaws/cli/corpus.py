@@ -1,16 +1,15 @@
 """`wordlaws corpus`."""
 
-from fnmatch import fnmatch
 from pathlib import Path
 from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 import wordlaws as wl
-from wordlaws.cli.output import DEFAULT_PICTURES, Output, Pictures
+from wordlaws.cli.output import DEFAULT_PICTURES, Output, Pictures, lies_among
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, Reading, Running
 from wordlaws.cli.terminal import say
-from wordlaws.core.errors import InputError, as_flags
+from wordlaws.core.errors import InputError
 
 SOME_FAILED = 3
 
@@ -18,11 +17,10 @@ SOME_FAILED = 3
 def _refuse_writing_among(paths: list[str], targets: list[Path], folder: Path) -> None:
     """A file written among the documents could replace one, and would be one on the next run."""
     for target in targets:
-        place = target.resolve()
-        for path in (Path(each).resolve() for each in paths):
-            is_ours = place.is_relative_to(folder.resolve()) and not path.is_relative_to(folder.resolve())
-            if not is_ours and (place.is_relative_to(path) or fnmatch(str(place), str(path))):
-                raise InputError(f"{target}: lies among the documents; write it elsewhere")
+        # The run passes over its own folder, unless documents lie in there too.
+        is_ours = target.resolve().is_relative_to(folder.resolve())
+        if lies_among(target, [path for path in paths if not is_ours or lies_among(Path(path), [folder])]):
+            raise InputError(f"{target}: lies among the documents; write it elsewhere")
 
 
 def corpus(
@@ -63,14 +61,15 @@ def corpus(
     group_by
         The column that gives the groups, or folder.
     against
-        The group that each other is compared with.
+        The group that each other is compared with; each for every pair; or rest for each against all the others.
     nested_in
         The column within whose values documents count as one observation, or none. By default, a column such as
         author, or a level of folders under the groups.
     paired_by
         The column that marks the same item in each group, such as a prompt.
     length
-        The words in the stretches on which groups are compared: a number, equal (the shortest document's) or whole.
+        The words in the stretches on which groups are compared: a number, equal (the shortest document's, up to 5,000)
+            or whole.
     intervals
         Give each document's values their 95% intervals. This is much slower.
     window
@@ -86,11 +85,12 @@ def corpus(
     json
         Print JSON alone, in place of the tables.
     """
-    from wordlaws.corpora.folder import REPORT
+    from wordlaws.readers.records.own_output import REPORT
 
     inputs = (*paths, metadata, reading.stop_words)
     _refuse_writing_among(paths, [*export, *filter(None, [figures])], output)
-    deliver = Output(output=(output / REPORT, *export), figures=figures, json=json, pictures=pictures).prepare(*inputs)
+    files = Output(output=(output / REPORT, *export), figures=figures, json=json, pictures=pictures)
+    deliver = files.prepare(*inputs)
     study = wl.corpus(
         paths,
         output,
@@ -103,14 +103,13 @@ def corpus(
         length=length,
         intervals=intervals,
         window=window,
-        exclude=[*export, *filter(None, [figures, reading.stop_words])],
+        exclude=[*export, *filter(None, [figures]), *reading.own_files()],
         replicates=replicates,
         timeout=timeout,
         **running.keywords(),
         **reading.keywords(),
     )
-    for note in study.notes:
-        say(as_flags(note))
+    files.announce(study.notes)
     deliver(study)
     if study.failed:
         say(f"wordlaws: {study.failed:,} of {study.documents:,} documents failed; their rows give the errors")

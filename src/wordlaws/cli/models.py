@@ -7,7 +7,6 @@ from cyclopts import Parameter
 import wordlaws as wl
 from wordlaws.cli.output import DEFAULT_OUTPUT, Output
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
-from wordlaws.cli.terminal import say
 from wordlaws.core.errors import InputError
 
 ModelName = Literal[
@@ -64,6 +63,5 @@ def models(
         if len(texts) == 2
         else wl.compare_models(texts[0], models=model or get_args(ModelName), samples=samples, **running.keywords())
     )
-    for note in result.notes:
-        say(note)
+    output.announce(result.notes)
     deliver(result)

@@ -14,8 +14,7 @@ import wordlaws as wl
 from wordlaws.cli.output import DEFAULT_OUTPUT, Output, refuse_overwriting
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running
 from wordlaws.cli.terminal import say
-from wordlaws.core.errors import InputError, TooLittleData, as_flags, check_choice, option
-from wordlaws.core.results import attempt
+from wordlaws.core.errors import InputError, TooLittleData, check_choice
 from wordlaws.core.tables import TABLE_SUFFIXES
 from wordlaws.networks.export import GRAPH_SUFFIXES, NETWORK_SUFFIXES
 
@@ -79,10 +78,9 @@ class Graph:
         directed = self.directed if self.directed or self.undirected else None
         options: dict[str, Any] = {"columns": self.columns or (), "decimal": self.decimal, "encoding": reading.encoding}
         network = wl.read_network(source, directed=directed, sheet=self.sheet, **options)
-        notes = [as_flags(note.replace(option("directed", False), "--undirected")) for note in network.origin.notes]
-        for note in notes:
+        for note in network.origin.notes:
             say(f"{network.origin.name}: {note}")
-        return replace(network, origin=replace(network.origin, notes=tuple(notes)))
+        return network
 
 
 _NEXT_WORD, _ANY_GRAPH = Linking(), Graph()
@@ -103,22 +101,12 @@ def _reopener(file: File) -> Callable[[], Any]:
 
 
 def _is_graph(source: Any, graph: Graph, linking: Linking, reading: Reading) -> bool:
-    from wordlaws.networks.reading import holds_network
+    from wordlaws.readers.graphs.graph_files import holds_network
 
     of_text = linking != _NEXT_WORD or replace(reading, encoding=None) != DEFAULT_READING
     if graph != _ANY_GRAPH and linking != _NEXT_WORD:
         raise InputError("--window, --weighting and --dependencies are for a text, not for a graph")
     return graph != _ANY_GRAPH or (not of_text and holds_network(source, reading.encoding))
-
-
-def _with_parts_of_text(study: Any, text: "wl.Text", seed: int) -> Any:
-    from wordlaws.laws.dependencies import study_dependencies
-    from wordlaws.studies.content_map import content_map
-
-    missing = dict(study.missing)
-    found = attempt(lambda: content_map(text, rng=seed), "map of content words", missing)
-    parse = None if text.heads is None else attempt(lambda: study_dependencies(text), "dependencies", missing)
-    return replace(study, content_map=found, dependencies=parse, missing=missing)
 
 
 def network(
@@ -158,6 +146,7 @@ def network(
     backbone
         Keep only the links whose weight stands out at this level, such as 0.05.
     """
+    from wordlaws.measures import Subject
     from wordlaws.report.render import PICTURE_SUFFIXES
 
     deliver = output.prepare(file, reading.stop_words, more_suffixes=GRAPH_SUFFIXES)
@@ -177,9 +166,9 @@ def network(
         save, vertex_table = (lambda path: built().save(path)), (lambda: built().vertex_table())
     else:
         study = wl.study_network(built() if backbone is None else _backbone(built(), backbone), **options)
-        study = study if text is None else _with_parts_of_text(study, text, running.seed)
+        study = study if text is None else study.with_text(Subject.of(text, intervals=True, rng=running.seed))
         save, vertex_table = study.save_network, (lambda: study.by_vertex)
-    for note in (*study.notes, *(f"Left out: the {name}, since {why}." for name, why in study.missing.items())):
+    for note in (*study.notes, *study.left_out()):
         say(note)
     if vertices:
         vertex_table().save(vertices)
@@ -202,8 +191,10 @@ def _backbone(whole: "wl.Network", level: float) -> "wl.Network":
 
 
 def _save_map(study: Any, path: Path) -> None:
+    from wordlaws.studies.networks.base import CONTENT_MAP
+
     if study.content_map is None:
-        raise TooLittleData(f"{path}: there is no map, since {study.missing['map of content words']}")
+        raise TooLittleData(f"{path}: there is no map, since {study.missing[CONTENT_MAP]}")
     if path.suffix.lower() in NETWORK_SUFFIXES:
         study.content_map.save_network(path)
     else:

@@ -3,10 +3,11 @@
 import os
 import re
 import shlex
+import sys
 from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
-from contextvars import ContextVar
 from dataclasses import dataclass
+from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -16,12 +17,11 @@ from cyclopts import Group, Parameter
 import wordlaws as wl
 from wordlaws.cli.terminal import say
 from wordlaws.core.errors import InputError, check_choice
+from wordlaws.core.notes import Note
+from wordlaws.readers.records.own_output import is_own_output, remember_output
 
 if TYPE_CHECKING:
     from wordlaws.core.results import Result
-
-ARGUMENTS: ContextVar[Sequence[str]] = ContextVar("arguments", default=())
-"""The words of the command line that is running."""
 
 # Keeps a leading "--option=" or "group=", and a path's last part without any query.
 _FOLDERS = re.compile(r"(?s)^((?:[^/\\=]*=)*).*[/\\](?:[^/\\]*@)?([^/\\]+?)(?:\?\w+=.*|[/\\]*)$")
@@ -29,8 +29,21 @@ _FOLDERS = re.compile(r"(?s)^((?:[^/\\=]*=)*).*[/\\](?:[^/\\]*@)?([^/\\]+?)(?:\?
 Savers = dict[str, Callable[[Path], None]]
 
 
+def lies_among(target: Path, inputs: Iterable[str | Path | None]) -> bool:
+    """Whether a file is in one of the folders, or matches one of the patterns, that the inputs name."""
+    place, paths = target.resolve(), (Path(each).resolve() for each in inputs if each)
+    return any(place.is_relative_to(path) or fnmatch(str(place), str(path)) for path in paths)
+
+
+def _remember(targets: Iterable[Path], inputs: Collection[str | Path | None]) -> None:
+    """See to it that no later run takes these files for documents."""
+    for target in targets:
+        if lies_among(target, inputs):
+            remember_output(target)
+
+
 def refuse_overwriting(targets: Iterable[Path], inputs: Collection[str | Path | None]) -> None:
-    """Refuse a target that is a folder, or one of the inputs under any name."""
+    """Refuse a target that is a folder, one of the inputs under any name, or a document in an input's folder."""
     for target in targets:
         if target.is_dir():
             raise InputError(f"{target}: is a folder; name a file to write")
@@ -38,12 +51,14 @@ def refuse_overwriting(targets: Iterable[Path], inputs: Collection[str | Path | 
             with suppress(OSError):
                 if os.path.samestat(target.stat(), os.fstat(0) if source == "-" else Path(source).stat()):
                     raise InputError(f"{target}: is also an input; write to another name")
+        if target.exists() and lies_among(target, inputs) and not is_own_output(target):
+            raise InputError(f"{target}: is among the documents, and so is also an input; write to another name")
 
 
-def _command_line() -> str:
-    """The running command, less the folders and hosts in its paths, which a report's readers should not see."""
+def command_line(arguments: Sequence[str]) -> str:
+    """The command, less the folders and hosts in its paths, which a report's readers should not see."""
     words = ["wordlaws"]
-    for word in ARGUMENTS.get():
+    for word in arguments:
         is_pattern = "--pattern" in (words[-1], word.partition("=")[0])
         words.append(word if is_pattern else _FOLDERS.sub(r"\1\2", word))
     return shlex.join(words)
@@ -133,19 +148,29 @@ class Output:
         refuse_overwriting(self.output, inputs)
         return partial(self._deliver, inputs)
 
+    def announce(self, notes: Iterable[str]) -> None:
+        """Say the notes, but for those that the summary is about to show on the same screen."""
+        is_shown = sys.stdout.isatty() and not self.json
+        for note in notes:
+            if not is_shown or Note.of(note).role == "remark":
+                say(note)
+
     def _deliver(self, inputs: Collection[str | Path | None], result: "Result", savers: Savers | None = None) -> None:
         from wordlaws.report.output import summary
 
+        result = result.made_from([path for path in inputs if path])
         # Files come first, so that a closed pipe cannot lose them; the result is printed even if they fail.
         try:
             for target in self.output:
-                usual = partial(wl.save, result, command=_command_line(), **self.pictures.keywords())
+                usual = partial(wl.save, result, **self.pictures.keywords())
                 (savers or {}).get(target.suffix.lower(), usual)(target)
+                _remember([target], inputs)
                 say(f"Wrote {target}")
             if self.figures:
                 figures = wl.plot(result)
                 refuse_overwriting(figures.files(self.figures), inputs)
                 figures.save_each(self.figures, **self.pictures.keywords())
+                _remember(figures.files(self.figures), inputs)
                 say(f"Wrote {len(figures)} figures to {self.figures}")
         finally:
             print(result.to_json() if self.json else summary(result))

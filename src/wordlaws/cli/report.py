@@ -11,8 +11,8 @@ def report(file: Path, /, *, output: Output = DEFAULT_OUTPUT) -> None:
     Parameters
     ----------
     file
-        A result as JSON. One that -o wrote gives its whole page; one from --json or from release 0.1 gives a page
-        of its values.
+        A result as JSON. Its page shows the command that made it. One that -o wrote gives its whole page; one from
+        --json or from release 0.1 gives a page of its values.
     """
     deliver = output.prepare(file)
     deliver(wl.reopen(file))

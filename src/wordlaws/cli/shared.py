@@ -9,7 +9,6 @@ from cyclopts import Group, Parameter
 
 import wordlaws as wl
 from wordlaws.cli.terminal import say
-from wordlaws.core.errors import as_flags
 from wordlaws.readers.extraction import Engine, Format, OcrUse
 from wordlaws.text import Origin, Text
 from wordlaws.text.options import Scheme, Split
@@ -23,7 +22,7 @@ def announce(origin: Origin) -> None:
     if origin.encoding not in (None, "ascii", "utf-8", "utf-8-sig"):
         say(f"{origin.name}: Read in the encoding {origin.encoding}.")
     for note in origin.notes:
-        say(f"{origin.name}: {as_flags(note)}")
+        say(f"{origin.name}: {note}")
 
 
 @Parameter(name="*", group=Group("Reading", sort_key=1))
@@ -86,7 +85,7 @@ class Reading:
 
     @cached_property
     def _stop_list(self) -> list[str]:
-        from wordlaws.readers.stop_words import read_stop_words
+        from wordlaws.readers.reading import read_stop_words
 
         return read_stop_words(self.stop_words) if self.stop_words else []
 
@@ -94,6 +93,16 @@ class Reading:
         """The keyword arguments of `wl.read`."""
         given = {name: value for name, value in asdict(self).items() if value is not None}
         return given | {"stop_words": self._stop_list, "tags": (self.tags or "").replace(",", " ")}
+
+    def own_files(self) -> list[Path]:
+        """The files that these options name, which are no documents."""
+        return [self.stop_words] if self.stop_words else []
+
+    def read_corpus(self, locations: Any, running: "Running", metadata: Path | None = None) -> "wl.Corpus":
+        """Read the documents at some locations."""
+        return wl.read_corpus(
+            locations, metadata=metadata, exclude=self.own_files(), workers=running.workers, **self.keywords()
+        )
 
     def read(self, file: File, running: "Running") -> Text:
         """Read a document, and say what was cut from it."""

@@ -8,7 +8,6 @@ from contextlib import ExitStack, contextmanager
 from datetime import timedelta
 from typing import Any
 
-from wordlaws.core.errors import as_flags
 from wordlaws.core.extras import for_this_python
 from wordlaws.core.progress import Advance, Reporter
 from wordlaws.core.tables import printable
@@ -19,7 +18,7 @@ _SECONDS_BETWEEN_LINES = 5.0
 
 def say(message: str) -> None:
     """Print one line on standard error."""
-    print(printable(for_this_python(as_flags(message))), file=sys.stderr, flush=True)
+    print(printable(for_this_python(message)), file=sys.stderr, flush=True)
 
 
 class _Meter:

@@ -8,7 +8,6 @@ from cyclopts import Parameter
 import wordlaws as wl
 from wordlaws.cli.output import DEFAULT_OUTPUT, Output
 from wordlaws.cli.shared import DEFAULT_READING, DEFAULT_RUNNING, File, Reading, Running, announce
-from wordlaws.cli.terminal import say
 
 
 def vocabulary(
@@ -50,9 +49,8 @@ def vocabulary(
     deliver = output.prepare(*files, reading.stop_words)
     given: wl.Corpus | list[wl.Text]
     if any(map(os.path.isdir, files)):
-        given = wl.read_corpus(files, workers=running.workers, **reading.keywords())
-        for note in given.notes:
-            say(note)
+        given = reading.read_corpus(files, running)
+        output.announce(given.notes)
     else:
         given = list(map(read, files))
     deliver(wl.forecast_vocabulary(given, words=words, coverage=coverage, **running.keywords()))

@@ -3,17 +3,17 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlaws.comparison.documents import Documents
+from wordlaws.comparison.held import HeldDocuments
+from wordlaws.comparison.significance.design import Design
 from wordlaws.comparison.word_counts import WordCounts, summing
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
-from wordlaws.stats.groups import Design
 from wordlaws.stats.observations import Codes, Floats
 
 FEWEST_DOCUMENTS, MOST_DOCUMENTS = 3, 3000
 
 
-class Distances(Result):
+class DeltaDistances(Result, stored_as="distances"):
     """How far apart documents are in their use of the commonest words.
 
     Attributes:
@@ -51,12 +51,12 @@ def _related(design: Design, chosen: Codes) -> NDArray[np.bool_]:
     return np.where(is_related.all(axis=1, keepdims=True), np.eye(len(chosen), dtype=np.bool_), is_related)
 
 
-def distances(documents: Documents, words: WordCounts, commonest: int) -> Distances | None:
-    """The distances between all documents but stubs, or between an even sample of very many. None under three."""
+def distances(held: HeldDocuments, design: Design, words: WordCounts, commonest: int) -> DeltaDistances | None:
+    """The distances between all documents but stubs and copies, or an even sample of very many. None under three."""
     from scipy.spatial.distance import pdist, squareform
 
-    count = len(documents.corpus)
-    chosen = np.flatnonzero((np.bincount(words.documents, words.is_tested) > 0) | ~documents.has_order)
+    count = len(held.corpus)
+    chosen = np.flatnonzero((np.bincount(words.documents, words.is_tested) > 0) | ~held.has_order)
     chosen = chosen[np.linspace(0, len(chosen) - 1, min(len(chosen), MOST_DOCUMENTS)).round().astype(int)]
     if len(chosen) < FEWEST_DOCUMENTS:
         return None
@@ -71,9 +71,9 @@ def distances(documents: Documents, words: WordCounts, commonest: int) -> Distan
     directions = scores / np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-300)
     matrices = {"burrows": squareform(pdist(scores, "cityblock") / scores.shape[1])}
     matrices["cosine"] = np.maximum(1 - directions @ directions.T, 0)
-    names, groups = ([cells[at] for at in chosen.tolist()] for cells in (documents.corpus.names, documents.groups))
+    names, groups = held.names(chosen), design.group_names(chosen)
     columns: dict[str, object] = {"document": names, "group": groups}
-    is_related = _related(documents.design, chosen)
+    is_related = _related(design, chosen)
     for name, matrix in matrices.items():
         np.fill_diagonal(matrix, 0)
         nearest = np.where(is_related, np.inf, matrix).argmin(axis=1).tolist()
@@ -81,7 +81,7 @@ def distances(documents: Documents, words: WordCounts, commonest: int) -> Distan
         columns[name] = matrix[np.arange(len(matrix)), nearest]
     left, sizes, _ = np.linalg.svd(directions - directions.mean(axis=0), full_matrices=False)
     places = left[:, :2] * sizes[:2] * np.where(left[0, :2] > 0, -1, 1)
-    return Distances(
+    return DeltaDistances(
         words=scores.shape[1],
         names=tuple(names),
         burrows=matrices["burrows"],

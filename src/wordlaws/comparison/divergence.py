@@ -2,17 +2,17 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlaws.comparison.documents import Documents
+from wordlaws.comparison.significance.design import Design, Pair
+from wordlaws.comparison.whole_vocabulary import vocabulary_verdicts
 from wordlaws.comparison.word_counts import WordCounts
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.parallel import generator
 from wordlaws.core.tables import Table, Term
-from wordlaws.stats.groups import Design, Pair
 from wordlaws.stats.observations import Codes, Floats
 
 MOST_PAIRS_IN_FULL, WORDS_LISTED = 6, 100
@@ -70,7 +70,7 @@ def _deals(words: WordCounts, design: Design, pair: Pair, count: int, seed: int)
     sizes = np.bincount(words.observations, words.sizes * both)
     present = np.flatnonzero(sizes)
     for _ in range(count if len(present) > 2 else 0):
-        if design.items is not None and not words.is_block[both].any():
+        if design.items is not None and words.is_paired(design, pair):
             items, dealt = design.items[words.documents], sides[0].copy()
             rows = np.flatnonzero(both & (items >= 0))
             as_given, at_random = (rows[np.lexsort((key, items[rows]))] for key in (rows, random.random(len(rows))))
@@ -82,48 +82,71 @@ def _deals(words: WordCounts, design: Design, pair: Pair, count: int, seed: int)
             yield both & np.isin(words.observations, order[:taken])
 
 
+class _Split(NamedTuple):
+    """The words of two groups as some deal divides them: each one's counts, ranks and part in each divergence."""
+
+    first: Floats
+    second: Floats
+    jensen_shannon: Floats
+    rank_turbulence: Floats
+    ranks: Floats
+    against_ranks: Floats
+
+    @staticmethod
+    def of(first: Floats, both: Floats, alpha: float) -> "_Split":
+        second = both - first
+        return _Split(first, second, jensen_shannon(first, second), *rank_turbulence(first, second, alpha))
+
+    def totals(self) -> dict[str, float]:
+        return {"jensen_shannon": self.jensen_shannon.sum(), "rank_turbulence": self.rank_turbulence.sum()}
+
+    def leading(self, count: int) -> tuple[Codes, dict[str, Floats]]:
+        """The words with the largest parts in the Jensen-Shannon divergence, and their columns."""
+        parts, count = self.jensen_shannon, min(count, len(self.first))
+        order = np.flatnonzero(parts >= np.partition(parts, -count)[-count])
+        order = order[np.argsort(-parts[order], kind="stable")][:count]
+        columns = {
+            "log_ratio": np.log2(self.first / self.first.sum() / (self.second / self.second.sum())),
+            "rank": self.ranks,
+            "against_rank": self.against_ranks,
+            "jensen_shannon_share": parts / parts.sum(),
+            "rank_turbulence_share": self.rank_turbulence / self.rank_turbulence.sum(),
+        }
+        return order, {name: cells[order] for name, cells in columns.items()}
+
+
 def divergences(
-    documents: Documents, words: WordCounts, pairs: Sequence[Pair], *, alpha: float, shuffles: int, seed: int
+    vocabulary: Sequence[str],
+    words: WordCounts,
+    design: Design,
+    pairs: Sequence[Pair],
+    *,
+    alpha: float,
+    shuffles: int,
+    seed: int,
 ) -> tuple[Table, Table]:
-    """Each pair's divergences beside those of random deals, and its words by their share in them."""
-    design, vocabulary = documents.design, documents.corpus.text.vocabulary
+    """Each pair's divergences beside those of random deals, with their verdict; and its words by their share."""
     deals = min(shuffles, max(1, shuffles * _PAIRS_FULLY_DEALT // len(pairs)))
-    everything, rows, shifts = words.total(words.groups >= 0), [], []
-    for pair in pairs:
-        sides, labels = design.sides(pair, words.groups), design.labels(pair)
+    everything, rows, numbers = words.total(words.groups >= 0), [], []
+    named: dict[str, list[str]] = {"word": [], "group": [], "against": []}
+    for pair, verdict in zip(pairs, vocabulary_verdicts(words, design, pairs, seed), strict=True):
+        sides, row = design.sides(pair, words.groups), design.labels(pair)
         both = everything if pair[1] is None else words.total(sides[0] | sides[1])
-        ids, found = np.flatnonzero(both), []
-        for pieces in (sides[0], *_deals(words, design, pair, deals, seed)):
-            first = words.total(pieces)[ids]
-            second = both[ids] - first
-            turbulence, *ranks = rank_turbulence(first, second, alpha)
-            parts = jensen_shannon(first, second), turbulence
-            found.append([each.sum() for each in parts])
-            if pieces is sides[0]:
-                listed = len(ids) if len(pairs) <= MOST_PAIRS_IN_FULL else min(len(ids), WORDS_LISTED)
-                order = np.flatnonzero(parts[0] >= np.partition(parts[0], -listed)[-listed])
-                order = order[np.argsort(-parts[0][order], kind="stable")][:listed]
-                columns = {"log_ratio": np.log2(first / first.sum() / (second / second.sum()))}
-                columns |= {"rank": ranks[0], "against_rank": ranks[1]}
-                columns |= {
-                    "jensen_shannon_share": parts[0] / parts[0].sum(),
-                    "rank_turbulence_share": parts[1] / parts[1].sum(),
-                }
-                named = {"word": [vocabulary[at] for at in ids[order].tolist()]} | {
-                    key: [name] * len(order) for key, name in labels.items()
-                }
-                shifts.append(named | {key: each[order] for key, each in columns.items()})
-        row = dict(labels)
-        for name, (value, *dealt) in zip(("jensen_shannon", "rank_turbulence"), np.transpose(found), strict=True):
-            estimate = Estimate(value).beside(dealt)
+        ids = np.flatnonzero(both)
+        real = _Split.of(words.total(sides[0])[ids], both[ids], alpha)
+        order, columns = real.leading(len(ids) if len(pairs) <= MOST_PAIRS_IN_FULL else WORDS_LISTED)
+        numbers.append(columns)
+        named["word"] += [vocabulary[at] for at in ids[order].tolist()]
+        for side, name in row.items():
+            named[side] += [name] * len(order)
+        dealt = [
+            _Split.of(words.total(pieces)[ids], both[ids], alpha).totals()
+            for pieces in _deals(words, design, pair, deals, seed)
+        ]
+        for name, value in real.totals().items():
+            estimate = Estimate(value).beside([each[name] for each in dealt])
             row |= {name: estimate, f"{name}_dealt": estimate.shuffled}
-        rows.append(row)
-    joined = {
-        key: [cell for each in shifts for cell in each[key]]
-        if isinstance(cells, list)
-        else np.concatenate([each[key] for each in shifts])
-        for key, cells in shifts[0].items()
-    }
-    return Table.from_rows("Divergence of word frequencies", rows).explained(_TERMS), Table(
-        "Words' shares in the divergence", joined
-    )
+        rows.append(row | verdict)
+    shifts = named | {name: np.concatenate([each[name] for each in numbers]) for name in numbers[0]}
+    table = Table.from_rows("Divergence of word frequencies", rows).explained(_TERMS)
+    return table, Table("Words' shares in the divergence", shifts)

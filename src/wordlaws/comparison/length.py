@@ -6,19 +6,25 @@ from itertools import pairwise
 from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
+from wordlaws.comparison.significance.design import Mask
+from wordlaws.core import progress
 from wordlaws.core.errors import check_choice, check_count
 from wordlaws.core.parallel import parallel_map
 from wordlaws.measures import Measure, Settings, Subject
 from wordlaws.measures.documents import by_document
 from wordlaws.measures.subject import Offsets
-from wordlaws.stats.observations import Floats, Labels, coded, means_by, split_by
+from wordlaws.stats.observations import Codes, Floats, means_by, split_by
 from wordlaws.text import Text
+from wordlaws.text.corpus import Corpus
 
 Length: TypeAlias = int | Literal["equal", "whole"]
 
-SHORTEST_COMPARED = 1000
+Columns: TypeAlias = dict[str, Floats]
+"""By measure, a value for each document."""
+
+SHORTEST_STRETCH, LONGEST_STRETCH = 50, 5000
+NEVER_A_STUB = 1000
 _TOKENS_AT_ONCE = 1 << 17
 
 
@@ -30,30 +36,63 @@ def check_length(length: Length) -> None:
         check_count("length", length)
 
 
-def _shortest_kept(counts: NDArray[np.int64]) -> int:
-    median = np.sort(counts)[len(counts) // 2]
-    return int(counts[counts >= (SHORTEST_COMPARED if median >= 2 * SHORTEST_COMPARED else median / 2)].min())
+def _counts_by_group(word_counts: Offsets, groups: Codes | None) -> list[Offsets]:
+    """The lengths of each group's documents that have words. Those in no group make one more."""
+    codes = np.zeros(len(word_counts), np.int64) if groups is None else groups + 1
+    by_group = split_by(word_counts, np.where(word_counts > 0, codes, -1), codes.max(initial=0) + 1)
+    return [counts for counts in by_group if len(counts)]
 
 
-def common_length(length: Length, word_counts: Iterable[int], groups: Labels | None = None) -> int | None:
+def _median(counts: Offsets) -> int:
+    return int(np.partition(counts, len(counts) // 2)[len(counts) // 2])
+
+
+def short_groups(word_counts: Offsets, groups: Codes | None) -> list[bool]:
+    """For each group that has words, whether most of its documents are too short for any stretch."""
+    return [_median(counts) < SHORTEST_STRETCH for counts in _counts_by_group(word_counts, groups)]
+
+
+def usual_shortest(word_counts: Offsets, groups: Codes | None = None) -> int | None:
+    """The length of the shortest document that is no stub; None if no document has words.
+
+    A stub has under 50 words, unless most documents of every group do; or under 1,000 and under half the median of its
+    group.
+    """
+    if not all(short_groups(word_counts, groups)):
+        word_counts = np.where(word_counts < SHORTEST_STRETCH, 0, word_counts)
+    shortest = [
+        int(counts[counts >= min(_median(counts) / 2, NEVER_A_STUB)].min())
+        for counts in _counts_by_group(word_counts, groups)
+    ]
+    return min(shortest, default=None)
+
+
+def common_length(
+    length: Length, word_counts: Offsets, groups: Codes | None = None, needs: Iterable[int] = ()
+) -> int | None:
     """The number of words at which documents are compared, or None to compare them whole.
 
-    "equal" is the length of the shortest document. So that a stub cannot spoil the comparison, a document does
-    not count if it has under 1,000 words and under half the median of its group.
+    "equal" is the `usual_shortest`, up to 5,000 words: longer stretches waste text, and give a single book too few. It
+    goes beyond that only to the largest of the measures' `needs` that the documents can meet.
     """
     check_length(length)
     if not isinstance(length, str):
         return int(length)
-    counts = np.fromiter(word_counts, np.int64)
-    names, codes = coded([0] * len(counts) if groups is None else groups)
-    kept = [_shortest_kept(each) for each in split_by(counts, np.where(counts > 0, codes, -1), len(names)) if len(each)]
-    return min(kept) if kept and length == "equal" else None
+    if length == "whole" or not (shortest := usual_shortest(word_counts, groups)):
+        return None
+    return max([min(shortest, LONGEST_STRETCH), *(need for need in needs if need <= shortest)])
 
 
-def word_offsets(text: Text, *, spaced: bool = False) -> Offsets:
-    """Where each word starts, or each spaced word."""
-    offsets = np.flatnonzero(text.is_word.take(text.ids))
-    return offsets[text.words().starts("spaced_word")] if spaced and len(offsets) else offsets
+def extent_sentence(length: int | None) -> str:
+    """At what length the documents were compared."""
+    if length is None:
+        return "Documents are compared whole, so a difference may be one of length."
+    return f"Each document is measured as the mean of its stretches of {length:,} words."
+
+
+def word_offsets(text: Text) -> Offsets:
+    """Where each word starts."""
+    return np.flatnonzero(text.is_word.take(text.ids))
 
 
 class Stretches(NamedTuple):
@@ -63,6 +102,9 @@ class Stretches(NamedTuple):
     stops: Offsets
     documents: Offsets
 
+    def where(self, kept: Mask) -> "Stretches":
+        return Stretches(*(column[kept] for column in self))
+
 
 def places_within(counts: Offsets) -> tuple[Offsets, Offsets]:
     """For `counts[i]` items of each owner i: every item's owner, and its place among the owner's items."""
@@ -70,11 +112,11 @@ def places_within(counts: Offsets) -> tuple[Offsets, Offsets]:
     return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
-def stretches(text: Text, offsets: Offsets, length: int | None, *, spaced: bool = False) -> Stretches:
+def stretches(text: Text, offsets: Offsets, length: int | None) -> Stretches:
     """Each document's consecutive stretches of `length` words, with the marks that follow them; or it whole."""
     if length is None:
         return Stretches(offsets[:-1], offsets[1:], np.arange(len(offsets) - 1))
-    words = word_offsets(text, spaced=spaced)
+    words = word_offsets(text)
     first_words = words.searchsorted(offsets)
     documents, places = places_within(np.diff(first_words) // length)
     first = first_words[documents] + places * length
@@ -112,16 +154,35 @@ def stretch_values(text: Text, found: Stretches, measures: Sequence[Measure], se
     return np.vstack(parallel_map(measured, batches, workers=settings.workers, label="Measuring at equal length"))
 
 
-def stretch_means(
-    text: Text, offsets: Offsets, measures: Sequence[Measure], length: int | None, settings: Settings
-) -> dict[str, Floats]:
-    """Each measure's mean over each document's stretches of `length` words; NaN for a document that has none.
+def own_stretches(found: Stretches, corpus: Corpus, document: int) -> tuple[slice, Stretches]:
+    """One document's rows, and its stretches as places in its own text."""
+    rows, start = slice(*found.documents.searchsorted([document, document + 1])), corpus.offsets[document]
+    return rows, Stretches(found.starts[rows] - start, found.stops[rows] - start, found.documents[rows])
 
-    Document d is the tokens of `text` from `offsets[d]` up to `offsets[d + 1]`.
-    """
-    found = stretches(text, offsets, length)
-    values = stretch_values(text, found, measures, settings)
-    return {
-        measure.name: means_by(column, found.documents, len(offsets) - 1)
-        for measure, column in zip(measures, values.T, strict=True)
-    }
+
+def corpus_values(corpus: Corpus, found: Stretches, measures: Sequence[Measure], settings: Settings) -> Floats:
+    """`stretch_values` of a corpus. A document with an analyser's other schemes is measured alone, to keep them."""
+    needs_text = not all(each.batched for each in measures)
+    apart = [at for at, (_, analysis) in corpus.own.items() if analysis and needs_text]
+    together, values = ~np.isin(found.documents, apart), np.empty((len(found.starts), len(measures)))
+    values[together] = stretch_values(corpus.text, found.where(together), measures, settings)
+    with progress.task("Measuring at equal length", len(apart)) as advance:
+        for document in apart:
+            rows, own = own_stretches(found, corpus, document)
+            values[rows] = stretch_values(corpus[document], own, measures, settings)
+            advance(1)
+    return values
+
+
+def means_of_stretches(values: Floats, found: Stretches, measures: Sequence[Measure], documents: int) -> Columns:
+    """Each measure's mean over each document's rows of `values`; NaN for a document that has none."""
+    return {each.name: means_by(values[:, at], found.documents, documents) for at, each in enumerate(measures)}
+
+
+def stretch_means(
+    corpus: Corpus, measures: Sequence[Measure], length: int | None, settings: Settings, wanted: Mask | None = None
+) -> Columns:
+    """Each measure's mean over each document's stretches of `length` words, for the `wanted` documents or all."""
+    found = stretches(corpus.text, corpus.offsets, length)
+    found = found if wanted is None else found.where(wanted[found.documents])
+    return means_of_stretches(corpus_values(corpus, found, measures, settings), found, measures, len(corpus))

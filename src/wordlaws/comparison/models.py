@@ -13,16 +13,16 @@ from wordlaws.core.estimate import Z_95, Estimate
 from wordlaws.core.parallel import MOST_REPLICATES, Seed, seeded_map, workers_for
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
+from wordlaws.laws.word_network import NetworkSubject
 from wordlaws.measures import Measure, Settings, Subject, terms_of, values_of
 from wordlaws.measures.catalogue import COUNTED
 from wordlaws.measures.engine import Keep
 from wordlaws.models import DorogovtsevMendes, Model
 from wordlaws.networks import Network
-from wordlaws.networks.measures import NetworkSubject
 from wordlaws.text import Text
 
 
-class ModelRun(Result):
+class ModelRun(Result, stored_as="model_run"):
     """One model's samples: each measure's mean, with their spread and central 95%, and what was `kept` of each."""
 
     model: str

@@ -1,7 +1,7 @@
 """Which documents belong together, as one author's or one book's do, and so are one observation."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,40 +12,21 @@ from wordlaws.text.grouping import FOLDER, labels_of, name_among
 UNNESTED = ("none", "document")
 _SOURCES = "author writer speaker student participant respondent learner user translator book novel work title"
 _NAMES_A_SOURCE = re.compile(rf"(?i)({'|'.join(_SOURCES.split())})s?[\W_]?(id|name|no|number|code)?")
-_FEWEST_UNNAMED = 3
+_NOBODY = re.compile(
+    r"\W*(|n/?a|nan|null|none|deleted|various|other|untitled|unspecified|not known|no author"
+    r"|(author )?unknown( author)?|anon(ym\w*)?|an[oó]nimo|unbekannt|inconnu|desconocido"
+    r"|аноним|неизвест\w+|佚名|匿名|不明|不詳|미상|작자 미상)\W*"
+)
+_NUMBER_OR_DATE = re.compile(r"[\d\W]*(\d[tz][\d\W]*z?)?")
+_FEWEST_IN_A_GROUP, _FEWEST_NESTS = 3, 6
+_LEAST_SHARE_NESTED, _MOST_SHARE_CROSSING = 0.75, 0.25
 
 
 class Nesting(NamedTuple):
     """What one observation is, such as "author", and each document's; None where it is one by itself."""
 
     name: str
-    labels: list[Any]
-
-
-def _levels(folders: Sequence[str | None]) -> list[list[str | None]]:
-    parts = {folder: folder.split("/") if folder else [] for folder in set(folders)}
-    depths = range(1, max(map(len, parts.values()), default=0) + 1)
-    cut = [{key: "/".join(path[:at]) if len(path) >= at else None for key, path in parts.items()} for at in depths]
-    return [[level[folder] for folder in folders] for level in cut]
-
-
-def _found(name: str, labels: Labels, groups: Codes, *, is_source: bool, fewest: int = 0) -> tuple[int, Nesting] | None:
-    """The nesting that these labels make, with its number of observations, if they make one."""
-    nests = nest_codes(labels, len(groups))
-    codes, group_of = observations(groups, nests)
-    per_group = np.bincount(group_of + 1)[groups + 1]
-    # A group that is all one author's is a sample of that author, and its documents are the observations.
-    counted = (groups >= 0) & (per_group > 1)
-    shares = counted & (np.bincount(codes)[codes] > 1)
-    if not shares.any():
-        return None
-    crosses_groups = len(np.unique(codes[groups >= 0])) > len(np.unique(nests[groups >= 0]))
-    if not is_source and (crosses_groups or per_group[groups >= 0].min() < fewest):
-        return None
-    if fewest and (groups.max() < 1 or shares.sum() < 0.75 * (groups >= 0).sum()):
-        return None
-    count = len(np.unique(codes[counted])) + int((~counted).sum())
-    return count, Nesting(name, [label if keep else None for label, keep in zip(labels, counted.tolist(), strict=True)])
+    labels: Sequence[Any]
 
 
 def spelled_alike(cells: Iterable[Any]) -> list[str | None]:
@@ -53,27 +34,99 @@ def spelled_alike(cells: Iterable[Any]) -> list[str | None]:
     return [label and label.casefold() for label in labels_of(cells)]
 
 
-def find_nesting(columns: Mapping[str, Sequence[Any]], groups: Labels, nested_in: str | None = None) -> Nesting | None:
+def _named(cells: Iterable[Any]) -> list[str | None]:
+    """A column's labels, less those such as "unknown" that name nobody."""
+    labels = spelled_alike(cells)
+    nobody = {label for label in set(labels) if label and _NOBODY.fullmatch(label)}
+    return [None if label in nobody else label for label in labels] if nobody else labels
+
+
+def _levels(folders: Sequence[str | None]) -> list[list[str | None]]:
+    """Each document's folder cut to one level, then to two, and so on."""
+    parts = {folder: folder.split("/") if folder else [] for folder in set(folders)}
+    depths = range(1, max(map(len, parts.values()), default=0) + 1)
+    cut = [{key: "/".join(path[:at]) if len(path) >= at else None for key, path in parts.items()} for at in depths]
+    return [[level[folder] for folder in folders] for level in cut]
+
+
+class _Candidate:
+    """The observations that some labels would make."""
+
+    def __init__(self, name: str, labels: Labels, groups: Codes) -> None:
+        self._name, self._labels, self._is_grouped = name, labels, groups >= 0
+        self._nests = nest_codes(labels, len(groups))
+        self._codes, group_of = observations(groups, self._nests)
+        self._per_group = np.bincount(group_of + 1)
+        # A group that is all one author's is a sample of that author, and its documents are the observations.
+        self._is_nested = self._is_grouped & (self._per_group[groups + 1] > 1)
+        self.shares_nest = self._is_nested & (np.bincount(self._codes)[self._codes] > 1)
+
+    def observations(self) -> int:
+        return len(np.unique(self._codes[self._is_nested])) + int((~self._is_nested).sum())
+
+    def share_crossing(self) -> float:
+        """How many more observations than nests there are, as nests lie in several groups."""
+        return len(np.unique(self._codes[self._is_grouped])) / len(np.unique(self._nests[self._is_grouped])) - 1
+
+    def divides_groups(self) -> bool:
+        """Whether it cuts the groups into enough parts of their own to be tested on."""
+        per_group = self._per_group[1:]
+        return bool(
+            per_group.sum() >= max(_FEWEST_NESTS, _FEWEST_IN_A_GROUP * len(per_group))
+            and self.shares_nest.sum() >= _LEAST_SHARE_NESTED * self._is_grouped.sum()
+            and self.share_crossing() <= _MOST_SHARE_CROSSING
+        )
+
+    def shared_nests(self) -> Codes:
+        """Each document's observation if it shares that with another, or −1."""
+        return np.where(self.shares_nest, self._codes, -1)
+
+    def nesting(self) -> Nesting:
+        kept = zip(self._labels, self._is_nested.tolist(), strict=True)
+        return Nesting(self._name, [label if is_nested else None for label, is_nested in kept])
+
+
+def _coarsest(candidates: Iterable[_Candidate]) -> Nesting | None:
+    real = [each for each in candidates if each.shares_nest.any()]
+    return min(real, key=_Candidate.observations).nesting() if real else None
+
+
+def _holds_names(cells: Sequence[Any]) -> bool:
+    """Whether a column repeats several labels, most of which are no numbers or dates."""
+    distinct = set(map(str, cells))
+    if not _FEWEST_NESTS <= len(distinct) < len(cells):
+        return False
+    return 2 * sum(not _NUMBER_OR_DATE.fullmatch(cell.casefold()) for cell in distinct - {"None"}) > len(distinct)
+
+
+def find_nesting(
+    columns: Mapping[str, Sequence[Any]],
+    groups: Labels,
+    nested_in: str | None,
+    likeness: Callable[[Codes, Codes], float],
+) -> Nesting | None:
     """The column or level of folders within which documents count as one observation, if there is any.
 
-    Unless `nested_in` names a column or is "none", it is the coarsest of the columns named as an author or a book
-    is, and of the levels of the column "folder" that lie under the groups. Failing those, it is any column that
-    cuts every group into three or more parts of its own.
+    Unless `nested_in` names a column or is "none", it is the coarsest of the columns named as an author or a book is,
+    and of the levels of the column "folder" that lie under the groups. Failing those, it is the column of names whose
+    documents have the greatest `likeness`, given each one's nest and group.
     """
     if nested_in is not None and nested_in.casefold() in set(UNNESTED) - {name.casefold() for name in columns}:
         return None
     asked = nested_in and name_among(columns, nested_in)
     if asked and asked != FOLDER:
-        return Nesting(asked, spelled_alike(columns[asked]))
+        return Nesting(asked, _named(columns[asked]))
     codes, folders = coded(groups)[1], labels_of(columns.get(FOLDER, ()))
-    named = [] if asked else [name for name in columns if _NAMES_A_SOURCE.fullmatch(name.strip())]
-    found = [_found(name, spelled_alike(columns[name]), codes, is_source=True) for name in named]
-    found += [_found(FOLDER, level, codes, is_source=bool(asked)) for level in _levels(folders)]
-    if asked and not any(found):
-        return Nesting(FOLDER, folders)
-    if not any(found):
-        others = ((name, cells) for name, cells in columns.items() if 2 < len(set(map(str, cells))) < len(cells))
-        found = [
-            _found(name, labels_of(cells), codes, is_source=False, fewest=_FEWEST_UNNAMED) for name, cells in others
-        ]
-    return min(filter(None, found), key=lambda each: each[0])[1] if any(found) else None
+    if codes.max() < 0:
+        return Nesting(FOLDER, folders) if asked else None
+    levels = [_Candidate(FOLDER, level, codes) for level in _levels(folders)]
+    if asked:
+        return _coarsest(levels) or Nesting(FOLDER, folders)
+    sources = [
+        _Candidate(name, _named(columns[name]), codes) for name in columns if _NAMES_A_SOURCE.fullmatch(name.strip())
+    ]
+    if found := _coarsest([*sources, *(level for level in levels if not level.share_crossing())]):
+        return found
+    others = (_Candidate(name, _named(cells), codes) for name, cells in columns.items() if _holds_names(cells))
+    alike = {each: likeness(each.shared_nests(), codes) for each in others if each.divides_groups()}
+    return max(alike, key=alike.__getitem__).nesting() if any(alike.values()) else None

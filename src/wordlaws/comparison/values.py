@@ -1,176 +1,174 @@
-"""Each document's measures at the common length, and the errors of the means that stand alone."""
+"""Each document's measures at the common length."""
 
-import math
 from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from wordlaws.comparison.documents import Documents
-from wordlaws.comparison.length import Length, Stretches, common_length, stretch_values, stretches, word_offsets
-from wordlaws.core import progress
-from wordlaws.core.parallel import generator
-from wordlaws.measures import Measure, Settings, Subject, values_of
-from wordlaws.measures.engine import value_of, with_intervals
-from wordlaws.measures.sets import SetSubject
-from wordlaws.measures.subject import BLOCKS, Offsets
-from wordlaws.stats.differences import Sample
-from wordlaws.stats.observations import Floats, means_by, split_by
-from wordlaws.text import Text
-from wordlaws.text.corpus import Corpus, offsets_of
+from wordlaws.comparison.length import (
+    SHORTEST_STRETCH,
+    Columns,
+    common_length,
+    extent_sentence,
+    short_groups,
+    stretch_means,
+    stretches,
+)
+from wordlaws.comparison.plan import Plan
+from wordlaws.comparison.significance.design import Design, Mask
+from wordlaws.comparison.significance.differences import Mean
+from wordlaws.comparison.single_texts import measure_single_texts
+from wordlaws.comparison.supply import Supply
+from wordlaws.core.errors import option
+from wordlaws.core.notes import choice
+from wordlaws.measures import Measure, Settings, Subject
+from wordlaws.measures.engine import UNDEFINED, value_of
+from wordlaws.stats.observations import Codes, observations
+from wordlaws.text.corpus import Corpus
 
-_MOST_DRAWN_EXACTLY = 10**9
 
-
-class Values(NamedTuple):
-    """What a comparison of figures needs.
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """How documents are cut into stretches.
 
     Attributes:
         length: The words in a stretch; None if documents are measured whole.
-        stretches: How many each document has.
-        columns: For each measure that any document or group has, each document's mean over its stretches.
-        alone: By measure and group, the means that bring their own errors: a single text's, or a set's.
-        missing: Why each of the other measures is left out.
+        stretches: How many each document has. Where documents are joined, each has those of its observation.
+        is_too_short: The documents that have words, but no stretch.
+        joined: If short documents are joined, the number of the observation that each is part of.
+        refusal: Why no measure can be compared, if none can.
     """
 
     length: int | None
-    stretches: Offsets
-    columns: dict[str, Floats]
-    alone: dict[str, dict[str, Sample]]
-    missing: dict[str, str]
+    stretches: Codes
+    is_too_short: Mask
+    joined: Codes | None = None
+    refusal: str | None = None
+    notes: tuple[str, ...] = ()
 
 
-def _drawn(text: Text, length: int | None, seed: int) -> Text:
-    """A frequency list's words, or a random `length` of them."""
-    counts, random = text.word_frequencies(), generator(seed)
-    if length is not None and counts.sum() < _MOST_DRAWN_EXACTLY:
-        counts = random.multivariate_hypergeometric(counts, length)
-    elif length is not None and length < counts.sum():
-        counts = random.multinomial(length, counts / counts.sum())
-    words = text.words().vocabulary
-    return Text.from_counts({words[at]: int(counts[at]) for at in np.flatnonzero(counts).tolist()})
+@dataclass(frozen=True, eq=False)
+class Values:
+    """The measures of the documents.
 
-
-def _own_stretches(found: Stretches, corpus: Corpus, document: int) -> tuple[slice, Stretches]:
-    """One document's rows, and its stretches as places in its own text."""
-    rows, start = slice(*found.documents.searchsorted([document, document + 1])), corpus.offsets[document]
-    return rows, Stretches(found.starts[rows] - start, found.stops[rows] - start, found.documents[rows])
-
-
-def _measured(corpus: Corpus, found: Stretches, measures: Sequence[Measure], settings: Settings) -> Floats:
-    """A row for each stretch. A document with an analyser's other schemes is measured alone, to keep them."""
-    apart = [at for at, (_, analysis) in corpus.own.items() if analysis and not all(each.batched for each in measures)]
-    together, values = ~np.isin(found.documents, apart), np.empty((len(found.starts), len(measures)))
-    values[together] = stretch_values(corpus.text, Stretches(*(each[together] for each in found)), measures, settings)
-    with progress.task("Measuring at equal length", len(apart)) as advance:
-        for document in apart:
-            rows, own = _own_stretches(found, corpus, document)
-            values[rows] = stretch_values(corpus[document], own, measures, settings)
-            advance(1)
-    return values
-
-
-def _single(
-    text: Text, own: Stretches, values: Floats, measures: Sequence[Measure], settings: Settings
-) -> list[Sample]:
-    """One text's mean of each measure over its stretches, with the error of that mean.
-
-    With many stretches the error comes from eight runs of them, as the engine's comes from eight blocks. With few
-    it comes from the middle one's own interval, unless they lie further apart than that allows.
+    Attributes:
+        columns: For each measure that any document has, each one's mean over its stretches.
+        alone: By measure and group, the mean of a single text, with its own error.
+        missing: Why each of the other measures is left out.
     """
-    count, estimates = len(values), {}
-    if count < BLOCKS:
-        subject = Subject(text.part(int(own.starts[count // 2]), int(own.stops[count // 2])), settings)
-        estimates = with_intervals(subject, measures, values_of(subject, measures))
-    samples = []
-    for measure, column in zip(measures, values.T, strict=True):
-        sample, error = Sample.of(column[np.isfinite(column)]), math.nan
-        if count >= BLOCKS and measure.factor:
-            runs = means_by(column, np.arange(count) * BLOCKS // count, BLOCKS)
-            error = measure.factor**2 * runs.var(ddof=1) / BLOCKS + (measure.slack * sample.mean) ** 2 / count
-        elif count < BLOCKS and (sd := estimates[measure.name].sd):
-            error = np.fmax(sd**2 / sample.size, sample.error)
-        spread = sample.variance if count >= BLOCKS else error * sample.size
-        samples.append(Sample(min(sample.size, 1), sample.mean, error, (BLOCKS - 1) * math.isfinite(error), spread))
-    return samples
+
+    columns: Columns = field(default_factory=dict)
+    alone: dict[str, dict[str, Mean]] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)
 
 
-def _with_borrowed_errors(samples: dict[str, Sample], stretches: dict[str, int]) -> dict[str, Sample]:
-    """A text in which a measure never moves has no interval. If it were like the others, it would have theirs."""
-    known = [sample.error * stretches[name] for name, sample in samples.items() if sample.freedom]
-    return {
-        name: sample
-        if sample.freedom or not known
-        else Sample(1, sample.mean, max(known) / stretches[name], BLOCKS - 1, max(known))
-        for name, sample in samples.items()
-    }
+def _observations_to_join(plan: Plan) -> Codes | None:
+    """Each document's nest within its group and its place on the trend; None if there are no nests."""
+    design = plan.design
+    if design.pairs and not plan.nesting:
+        return None
+    if design.places is None or design.trend_nests is None:
+        return design.observation if plan.nesting else None
+    nests = observations(design.observation, design.trend_nests)[0] if design.pairs else design.trend_nests
+    return observations(nests, np.unique(design.places, return_inverse=True)[1])[0] if plan.trend_nesting else None
 
 
-def _sets(documents: Documents, found: Stretches, measures: Sequence[Measure], settings: Settings) -> dict[str, Any]:
-    """Measures of whole sets, on as many documents of each group, and on one stretch of each of those."""
-    design, text = documents.design, documents.corpus.text
-    firsts = np.flatnonzero(np.diff(found.documents, prepend=-1))
-    by_group = split_by(firsts, design.groups[found.documents[firsts]], len(design.names))
-    size = min((len(rows) for rows in by_group if len(rows)), default=0)
-    samples: dict[str, Any] = {measure.name: {} for measure in measures}
-    for name, rows in zip(design.names, by_group, strict=True):
-        if not len(rows):
-            continue
-        rows = np.sort(generator(settings.seed).choice(rows, size, replace=False))
-        steps = np.bincount(found.starts[rows], minlength=len(text) + 1) - np.bincount(
-            found.stops[rows], minlength=len(text) + 1
-        )
-        offsets = offsets_of(found.stops[rows] - found.starts[rows])
-        corpus = Corpus(text.select(steps.cumsum()[:-1] > 0), offsets, [""] * size)
-        subject = SetSubject.of_corpus(corpus, settings, nests := design.nests[found.documents[rows]])
-        for key, estimate in with_intervals(subject, measures, values_of(subject, measures)).items():
-            error, freedom = (math.nan, 0) if estimate.sd is None else (estimate.sd**2, subject.blocks() - 1)
-            samples[key][name] = Sample(len(set(nests.tolist())), float(estimate), error, freedom), estimate.missing
-    return samples
+def _stretch_counts(words: Codes, length: int | None) -> Codes:
+    return words // length if length else np.minimum(words, 1)
+
+
+def _refused(words: Codes) -> Layout:
+    reason = (
+        f"most documents have under {SHORTEST_STRETCH} words, too few for a measure to mean anything; "
+        f"{option('nested_in')} joins those of one author or the like, and {option('length')} sets a length yourself"
+    )
+    return Layout(SHORTEST_STRETCH, np.zeros_like(words), np.zeros(len(words), np.bool_), refusal=reason)
+
+
+def layout_for(supply: Supply, plan: Plan, is_counted: Mask, needs: Sequence[int]) -> Layout:
+    """The length of a stretch, given the words that the measures need, and who has one.
+
+    If most of a group's documents are too short for any, each observation's documents are joined. If most of every
+    group's still are, the measures are refused.
+    """
+    design, asked = plan.design, plan.asked.length
+    words = sizes = np.where(is_counted, supply.words, 0)
+    groups, joined, notes = design.groups, None, []
+    if asked == "equal" and any(short_groups(words, groups)) and supply.has_order.all():
+        joined = _observations_to_join(plan)
+    if joined is not None:
+        sizes, groups = np.bincount(joined, words).astype(np.int64), np.empty(joined.max() + 1, np.int64)
+        groups[joined] = design.groups
+        nesting = plan.nesting or plan.trend_nesting
+        notes.append(f"The documents are short, so those of one {nesting and nesting.name} are joined in order.")
+    if asked == "equal" and all(short_groups(sizes, groups)):
+        return _refused(words)
+    length = common_length(asked, sizes, groups, needs)
+    if asked == "equal":
+        notes.append(extent_sentence(length))
+    # A copy of a short document is as short as it, and counts in that share.
+    counts = _stretch_counts(supply.words if joined is None else sizes[joined], length)
+    is_too_short = (supply.words > 0) & (counts == 0)
+    return Layout(length, np.where(words > 0, counts, 0), is_too_short, joined, notes=tuple(map(choice, notes)))
+
+
+def _joined_means(supply: Supply, layout: Layout, measures: Sequence[Measure], settings: Settings) -> Columns:
+    """Each document gets the means of the text that its observation's documents make, in their order."""
+    assert layout.joined is not None
+    documents = np.flatnonzero(layout.stretches)
+    owners = np.unique(layout.joined[documents], return_inverse=True)[1]
+    ordered = supply.corpus_of(documents)[np.argsort(owners, kind="stable")]
+    firsts = np.append(0, np.cumsum(np.bincount(owners)))
+    joined = Corpus(ordered.text, ordered.offsets[firsts], [""] * (len(firsts) - 1))
+    columns = {each.name: np.full(len(supply.words), np.nan) for each in measures}
+    for name, means in stretch_means(joined, measures, layout.length, settings).items():
+        columns[name][documents] = means[owners]
+    return columns
+
+
+def single_texts(design: Design, layout: Layout) -> Mask:
+    """The documents that are the only one of their group with a stretch."""
+    is_measured = layout.stretches > 0
+    is_single_group = np.append(design.count_by_group(is_measured) == 1, False)
+    return is_measured & is_single_group[design.groups]
+
+
+def _why_missing(supply: Supply, layout: Layout, measures: Sequence[Measure], settings: Settings) -> dict[str, str]:
+    """The reason that the first stretch gives for each of some measures that no document has."""
+    measured = np.flatnonzero(layout.stretches)
+    if not measures or not len(measured):
+        return {each.name: layout.refusal or "no document is long enough" for each in measures}
+    if not len(texts := measured[supply.has_order[measured]]):
+        return {each.name: "these frequency lists do not give it" for each in measures}
+    first = texts[:1] if layout.joined is None else texts[layout.joined[texts] == layout.joined[texts[0]]]
+    corpus = supply.corpus_of(first)
+    text = corpus[0] if len(corpus) == 1 else corpus.text
+    found = stretches(text, np.array([0, len(text)]), layout.length)
+    example = Subject(text.part(int(found.starts[0]), int(found.stops[0])), replace(settings, workers=1))
+    # A user's measure may have crashed the process that measured it, so it is not run again here.
+    is_safe = {each.name: each.is_ours or each.least > len(example.text) for each in measures}
+    return {each.name: (is_safe[each.name] and value_of(example, each).missing) or UNDEFINED for each in measures}
 
 
 def measure_documents(
-    documents: Documents, measures: Sequence[Measure], length: Length, settings: Settings, *, spaced: bool = False
+    supply: Supply, design: Design, layout: Layout, measures: Sequence[Measure], settings: Settings
 ) -> Values:
-    """Measure the documents at one length, which with `spaced` is counted in spaced words."""
-    corpus, design, words = documents.corpus, documents.design, documents.words
-    if spaced:
-        words = np.diff(word_offsets(corpus.text, spaced=True).searchsorted(corpus.offsets))
-    takes_part = (words > 0) & ((design.groups >= 0) | (documents.trend is not None) | (not design.names))
-    common = common_length(length, words * takes_part, documents.groups if design.names else None)
-    found = stretches(corpus.text, corpus.offsets, common, spaced=spaced)
-    found = Stretches(*(each[(takes_part & documents.has_order)[found.documents]] for each in found))
-    of_sets = [each for each in measures if each.needs == "documents"]
-    measures = [each for each in measures if each not in of_sets]
-    values = _measured(corpus, found, measures, settings)
-    columns = {each.name: means_by(values[:, at], found.documents, len(corpus)) for at, each in enumerate(measures)}
-    counts, example = np.bincount(found.documents, minlength=len(corpus)), None
-    for document, text in documents.counted.items():
-        if takes_part[document] and words[document] >= (common or 0):
-            example, counts[document] = Subject(_drawn(text, common, settings.seed), settings), 1
-            for name, value in values_of(example, measures).items():
-                columns[name][document] = value
-    alone: dict[str, dict[str, Sample]] = {name: {} for name in columns}
-    by_group = split_by(np.arange(len(corpus)), np.where(counts > 0, design.groups, -1), len(design.names))
-    for name, members in zip(design.names, by_group, strict=True):
-        if len(members) == 1 and documents.has_order[members[0]] and settings.intervals and design.pairs:
-            rows, own = _own_stretches(found, corpus, members[0])
-            for key, sample in zip(
-                columns, _single(corpus[members[0]], own, values[rows], measures, settings), strict=True
-            ):
-                alone[key] |= {name: sample} if sample.size else {}
-    sizes = {name: counts[members].sum() for name, members in zip(design.names, by_group, strict=True)}
-    alone = {key: _with_borrowed_errors(samples, sizes) for key, samples in alone.items()}
-    if len(found.starts):
-        example = Subject(corpus.text.part(int(found.starts[0]), int(found.stops[0])), replace(settings, workers=1))
-    missing = {
-        each.name: (example and value_of(example, each).missing) or "no document is long enough"
-        for each in measures
-        if np.isnan(columns[each.name]).all()
-    }
-    for key, groups in (_sets(documents, found, of_sets, settings) if of_sets else {}).items():
-        columns[key], alone[key] = np.full(len(corpus), np.nan), {name: each[0] for name, each in groups.items()}
-        if reasons := [reason for _, reason in groups.values() if reason] or ["it needs groups"] * (not groups):
-            missing[key] = reasons[0]
-    return Values(common, counts, {key: each for key, each in columns.items() if key not in missing}, alone, missing)
+    """The measures of the documents that have a stretch, with the errors of those that are their group's only one."""
+    is_measured, alone = layout.stretches > 0, {}
+    if not measures or not is_measured.any():
+        return Values(missing=_why_missing(supply, layout, measures, settings))
+    needs_error = single_texts(design, layout) & supply.has_order & bool(settings.intervals and design.pairs)
+    if layout.joined is None:
+        found = supply.stretch_means(measures, layout.length, settings, is_measured & ~needs_error)
+        columns = {name: np.where(is_measured, column, np.nan) for name, column in found.items()}
+    else:
+        columns = _joined_means(supply, layout, measures, settings)
+    if len(singles := np.flatnonzero(needs_error)):
+        means, with_errors = measure_single_texts(supply.corpus_of(singles), measures, layout.length, settings)
+        groups = [design.names[group] for group in design.groups[singles]]
+        for name, column in columns.items():
+            column[singles] = means[name]
+            alone[name] = {group: mean for group, mean in zip(groups, with_errors[name], strict=True) if mean.size}
+    absent = [each for each in measures if np.isnan(columns[each.name]).all()]
+    missing = _why_missing(supply, layout, absent, settings)
+    return Values({name: column for name, column in columns.items() if name not in missing}, alone, missing)

@@ -1,14 +1,15 @@
 """How often each observation uses each word."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlaws.comparison.documents import Documents
-from wordlaws.comparison.length import common_length, places_within
+from wordlaws.comparison.held import HeldDocuments
+from wordlaws.comparison.length import places_within, usual_shortest
+from wordlaws.comparison.significance.design import Design, Mask, Pair
 from wordlaws.core.jit import kernel
-from wordlaws.laws.parts import word_ids
 from wordlaws.measures.subject import BLOCKS, Offsets
 from wordlaws.stats.observations import Codes, Floats
 
@@ -60,6 +61,36 @@ def summing(codes: Codes, count: int, *, mean: bool = False) -> Any:
     return csr_array((weights, (codes[rows], rows)), shape=(count, len(codes)))
 
 
+def _cut_into_blocks(design: Design, has_text: Mask, pairs: Sequence[Pair]) -> Mask:
+    """The documents that are their group's only one, and whose blocks are therefore its observations.
+
+    Blocks show far more than whole documents do. So where groups of several documents are tested alongside, a single
+    text stays one observation: an author with one book would else get hundreds of keywords, and one with three none.
+    """
+    sizes = design.count_by_group(has_text)
+    is_fair = len(pairs) == 1 or all(sizes[group] <= 1 for group, _ in pairs)
+    return has_text & np.append(sizes == 1, False)[design.groups] & is_fair
+
+
+def _counts_and_roots(held: HeldDocuments, owners: Codes, bounds: Offsets, window: int) -> list[Any]:
+    """The two sparse matrices of `WordCounts`, for the pieces that lie between `bounds` among the corpus's words."""
+    from scipy.sparse import csr_array
+
+    text, width = held.corpus.text, len(held.corpus.text.vocabulary)
+    room = int(np.minimum(np.diff(bounds), width).sum())
+    types, counts, roots = np.empty(room, np.int32), np.zeros(room), np.zeros(room)
+    ends, in_window = np.zeros(len(bounds), np.int64), np.zeros(width, np.int64)
+    _count_in_windows(
+        held.subject.word_ids(), bounds, window, np.full(width, -1), in_window, types, counts, roots, ends
+    )
+    for document, counted in held.lists.items():
+        row = owners.searchsorted(document)
+        stand_in = text.ids[slice(*held.corpus.offsets[document : document + 2])]
+        counts[ends[row] : ends[row + 1]] = counted.frequencies()[text.is_word[stand_in]]
+    filled = ends[-1]
+    return [csr_array((each[:filled], types[:filled].copy(), ends), (len(owners), width)) for each in (counts, roots)]
+
+
 class WordCounts(NamedTuple):
     """A row for each piece, and a column for each type of the corpus. A piece is a document, or a block of a text
     that is its group's only one.
@@ -88,38 +119,50 @@ class WordCounts(NamedTuple):
         return self.window / np.maximum(self.sizes, 1)
 
     @classmethod
-    def of(cls, documents: Documents) -> "WordCounts":
-        from scipy.sparse import csr_array
-
-        text, design, words = documents.corpus.text, documents.design, np.diff(documents.word_bounds)
-        has_text = documents.has_order & (words > 0)
-        is_alone = has_text & (design.groups >= 0) & (np.bincount(design.groups + 1, has_text)[design.groups + 1] == 1)
-        pieces = np.where(is_alone, np.clip(words // LONGEST_WINDOW, np.minimum(BLOCKS, words), _MOST_BLOCKS), 1)
+    def of(cls, held: HeldDocuments, design: Design, is_counted: Mask, pairs: Sequence[Pair]) -> "WordCounts":
+        """The counts of the documents. Those that are not counted have rows too, but are in no group or test."""
+        word_bounds = held.subject.word_offsets()
+        words = np.diff(word_bounds)
+        has_text = held.has_order & is_counted & (words > 0)
+        is_cut = _cut_into_blocks(design, has_text, pairs)
+        pieces = np.where(is_cut, np.clip(words // LONGEST_WINDOW, np.minimum(BLOCKS, words), _MOST_BLOCKS), 1)
         owners, places = places_within(pieces)
-        starts = documents.word_bounds[owners] + words[owners] * places // pieces[owners]
-        bounds, groups = np.append(starts, documents.word_bounds[-1]), design.groups[owners]
-        usable = np.diff(bounds) * has_text[owners]
-        window = min(common_length("equal", usable, groups.tolist()) or 1, LONGEST_WINDOW)
-
-        ids, width = word_ids(text), len(text.vocabulary)
-        room = int(np.minimum(np.diff(bounds), width).sum())
-        types, counts, roots = np.empty(room, np.int32), np.zeros(room), np.zeros(room)
-        ends, in_window = np.zeros(len(bounds), np.int64), np.zeros(width, np.int64)
-        _count_in_windows(ids, bounds, window, np.full(width, -1), in_window, types, counts, roots, ends)
-        for document, counted in documents.counted.items():
-            row = owners.searchsorted(document)
-            stand_in = text.ids[slice(*documents.corpus.offsets[document : document + 2])]
-            counts[ends[row] : ends[row + 1]] = counted.frequencies()[text.is_word[stand_in]]
-        matrices = [
-            csr_array((each[: ends[-1]], types[: ends[-1]].copy(), ends), (len(owners), width))
-            for each in (counts, roots)
-        ]
+        bounds = np.append(word_bounds[owners] + words[owners] * places // pieces[owners], word_bounds[-1])
+        groups, usable = np.where(is_counted, design.groups, -1)[owners], np.diff(bounds) * has_text[owners]
+        window = min(usual_shortest(usable, groups) or 1, LONGEST_WINDOW)
+        counts, roots = _counts_and_roots(held, owners, bounds, window)
         own = design.observation.max() + 1 + np.arange(len(owners))
-        observations = np.unique(np.where(is_alone[owners], own, design.observation[owners]), return_inverse=True)[1]
-        sizes = matrices[0].sum(axis=1)
-        return cls(
-            matrices[0], matrices[1], owners, groups, sizes, usable >= window, is_alone[owners], observations, window
+        observations = np.unique(np.where(is_cut[owners], own, design.observation[owners]), return_inverse=True)[1]
+        sizes = counts.sum(axis=1)
+        return cls(counts, roots, owners, groups, sizes, usable >= window, is_cut[owners], observations, window)
+
+    def observed_roots(self) -> tuple[Any, Floats, Codes]:
+        """For each observation: its mean `roots`, its `noise`, and its group, or −1 if it has no window."""
+        count = int(self.observations.max()) + 1
+        averaging, groups = (
+            summing(np.where(self.is_tested, self.observations, -1), count, mean=True),
+            np.full(count, -1),
         )
+        groups[self.observations[self.is_tested]] = self.groups[self.is_tested]
+        return averaging @ self.roots, averaging**2 @ self.noise, groups
+
+    def is_paired(self, design: Design, pair: Pair) -> bool:
+        return design.items is not None and not self.is_block[np.logical_or(*design.sides(pair, self.groups))].any()
+
+    def paired_roots(self, design: Design, pair: Pair) -> tuple[Any, Floats]:
+        """For each item, or each nest of items: the difference of its two sides' `roots`, and the `noise` of that.
+
+        Partners may share their text, so only what one has more of adds noise.
+        """
+        is_tested = np.bincount(self.documents, self.is_tested) > 0
+        codes, nests = design.matched([side & is_tested for side in design.sides(pair, design.groups)])
+        first, second = (summing(each[self.documents], len(nests), mean=True) for each in codes)
+        by_nest = summing(nests, nests.max(initial=-1) + 1, mean=True)
+        return by_nest @ (first - second) @ self.roots, by_nest**2 @ np.abs((first**2 - second**2) @ self.noise)
+
+    def of_types(self, types: Codes) -> "WordCounts":
+        """The same with only these columns."""
+        return self._replace(counts=self.counts[:, types], roots=self.roots[:, types])
 
     def tested_by_group(self) -> list[int]:
         """How many observations each group has in a test."""

@@ -5,13 +5,10 @@ from contextlib import suppress
 from typing import Any
 
 import numba
-from numba.core import compiler, event, registry, types
+from numba.core import event, registry, types
 
 from wordlaws.core import progress
 from wordlaws.core.kernel_cache import KernelCache
-
-TESTED_UP_TO = (0, 68)
-"""A later numba compiles with its own pipeline, which is slower."""
 
 _config: Any = numba.config
 _OPTIONS = {"nopython": True, "nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -44,20 +41,12 @@ class _Inlined(registry.CPUDispatcher):
         self.overloads[compiled.signature.args] = compiled
 
 
-def _pipeline() -> Any:
-    if numba.version_info.short > TESTED_UP_TO or _config.BOUNDSCHECK:
-        return compiler.Compiler
-    from wordlaws.core.compiler import Pipeline
-
-    return Pipeline
-
-
 def for_python(function: Callable[..., Any]) -> Any:
     """The compiled function, cached on disk."""
     if _config.DISABLE_JIT:
         return function
-    dispatcher: Any = registry.CPUDispatcher(function, targetoptions=dict(_OPTIONS), pipeline_class=_pipeline())
-    with suppress(RuntimeError, OSError):  # no folder is writable, so each process compiles for itself
+    dispatcher: Any = registry.CPUDispatcher(function, targetoptions=dict(_OPTIONS))
+    with suppress(RuntimeError, OSError):  # the function has no file, so each process compiles for itself
         dispatcher._cache = KernelCache(function)
     return dispatcher
 
@@ -65,4 +54,4 @@ def for_python(function: Callable[..., Any]) -> Any:
 def for_inlining(function: Callable[..., Any]) -> Any:
     """The function as a part of the kernels that call it."""
     options = _OPTIONS | {"no_cpython_wrapper": True, "forceinline": True}
-    return _Inlined(function, targetoptions=options, pipeline_class=_pipeline())
+    return _Inlined(function, targetoptions=options)

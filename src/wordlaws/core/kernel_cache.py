@@ -1,6 +1,7 @@
 """Compiled kernels on disk: never stale, and never a reason to fail. Importing this imports numba."""
 
 import hashlib
+import inspect
 import pickle
 import sys
 from collections.abc import Callable, Iterator
@@ -16,9 +17,7 @@ import numpy as np
 from numba.core import caching, serialize
 from numba.core.runtime import rtsys
 
-from wordlaws.core.jit import Kernel
-
-_COMPILER_MODULES = ("dispatchers", "compiler", "kernel_cache")
+_COMPILER_MODULES = ("dispatchers", "kernel_cache")
 
 
 @cache
@@ -43,7 +42,7 @@ def _ingredients(function: Any, seen: set[Any]) -> Iterator[Any]:
         names += code.co_names
     package, scopes = function.__module__.partition(".")[0], [function.__globals__]
     for named in (scope[name] for scope in scopes for name in names if name in scope):
-        value = named.plain if isinstance(named, Kernel) else named
+        value = inspect.unwrap(named) if callable(named) else named
         if isinstance(value, ModuleType):
             if value.__name__.partition(".")[0] == package and value not in seen:
                 seen.add(value)
@@ -57,12 +56,25 @@ def _ingredients(function: Any, seen: set[Any]) -> Iterator[Any]:
             yield getattr(value, "_fields", None) if callable(value) else value
 
 
+class _ReadOnlyFolder(caching.InTreeCacheLocator):
+    """The last resort, where no folder can be written: stored kernels can still be read."""
+
+    def ensure_cache_path(self) -> None:
+        pass
+
+
+class _Storage(caching.CompileResultCacheImpl):
+    _locator_classes = (*caching.CompileResultCacheImpl._locator_classes, _ReadOnlyFolder)  # type: ignore[assignment]
+
+
 class KernelCache(caching.FunctionCache):
     """A file for each signature and processor, in the folder that numba chooses.
 
     The file opens with a digest of its own content and of all that went into it. One that is outdated, damaged or still
     being written fails that check, and is compiled again.
     """
+
+    _impl_class = _Storage
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
@@ -76,16 +88,24 @@ class KernelCache(caching.FunctionCache):
         target = repr([signature, codegen.magic_tuple(), sys.implementation.cache_tag])
         return Path(self.cache_path, f"{self._name}.{hashlib.sha256(target.encode()).hexdigest()[:16]}.kernel")
 
+    def _places(self, own: Path) -> Iterator[Path]:
+        """A kernel's own file and then, if the source's folder is read-only, the one that may lie there."""
+        yield own
+        source = self._py_func.__code__.co_filename
+        if caching.InTreeCacheLocator.from_function(self._py_func, source) is None:
+            yield Path(source).with_name("__pycache__") / own.name
+
     def _seal(self, content: bytes) -> bytes:
         return hashlib.sha256(self._recipe + content).digest()
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # Stored code needs only the allocator. A full `refresh`, which compiling does, imports scipy.linalg and more.
         rtsys.initialize(context)
-        with suppress(OSError):
-            stored = self._path(signature, context.codegen()).read_bytes()
-            if stored[:32] == self._seal(stored[32:]):
-                return self._impl.rebuild(context, pickle.loads(stored[32:]))
+        for path in self._places(self._path(signature, context.codegen())):
+            with suppress(OSError):
+                stored = path.read_bytes()
+                if stored[:32] == self._seal(stored[32:]):
+                    return self._impl.rebuild(context, pickle.loads(stored[32:]))
         return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

@@ -4,25 +4,27 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from pathlib import Path
-from typing import Any, TypeVar, dataclass_transform
+from typing import Any, ClassVar, Self, TypeVar, dataclass_transform
 
 import numpy as np
 
 from wordlaws.core.errors import InputError, TooLittleData
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.files import FilePath
+from wordlaws.core.recipe import Input, Recipe
 from wordlaws.core.tables import Table
 from wordlaws.core.version import __version__
 
 T = TypeVar("T")
 
 PAGE_KEY = "page"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 # By the format that added them, the members that each kind of result gained. Earlier files have them as null.
 _ADDED = {
-    2: {"corpus_study": "duplicates near_duplicates looping copies sets set_comparison set_size observation paired_by"}
+    2: {"corpus_study": "duplicates near_duplicates looping copies sets set_comparison set_size observation paired_by"},
+    3: {"comparison": "makeup set_size trend_unit unnested_groups", "corpus_study": "makeup"},
 }
 
 
@@ -66,14 +68,28 @@ def to_json_value(value: Any) -> Any:
 
 
 @dataclass_transform(frozen_default=True, eq_default=False, kw_only_default=True, field_specifiers=(bulk,))
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result:
     """Base of all results. Each subclass is made a frozen, keyword-only dataclass."""
 
-    def __init_subclass__(cls) -> None:
+    stored_as: ClassVar[str] = "result"
+    made_by: Recipe | None = field(default=None, metadata={"bulk": True})
+
+    def __init_subclass__(cls, stored_as: str | None = None) -> None:
+        """`stored_as` names this kind of result in stored files, so it must never change."""
+        cls.stored_as = stored_as or cls.stored_as
         dataclass(cls, frozen=True, eq=False, repr=False, kw_only=True)
 
-    def _words(self) -> list[str]:
-        return re.findall("[A-Z][a-z]*", type(self).__name__)
+    @property
+    def recipe(self) -> Recipe:
+        """How the result was reached: its inputs, choices, omissions, settings and versions."""
+        return self.made_by or Recipe()
+
+    def made_from(self, files: Iterable[FilePath]) -> Self:
+        """This result with any of these files that its recipe does not yet name among its inputs."""
+        named = {each.name for each in self.recipe.inputs}
+        further = (Input.of_file(path) for path in files if Path(path).name not in named and Path(path).is_file())
+        return replace(self, made_by=self.recipe.with_inputs(further))
 
     def figures(self) -> dict[str, float]:
         """The numeric fields, by name."""
@@ -82,7 +98,7 @@ class Result:
 
     def summary(self) -> list[Table]:
         """The short tables that a terminal or a notebook shows."""
-        return [Table.of_estimates(" ".join(self._words()).capitalize(), self.figures())]
+        return [Table.of_estimates(self.stored_as.replace("_", " ").capitalize(), self.figures())]
 
     def tables(self) -> dict[str, Table]:
         """Every table, by name. The first is the one that a CSV file receives."""
@@ -94,10 +110,9 @@ class Result:
         return _members(self)
 
     def to_dict(self) -> dict[str, Any]:
-        """The result as plain data, with its kind and format version."""
-        kind = "_".join(self._words()).lower()
-        stamp = {"format_version": FORMAT_VERSION, "wordlaws_version": __version__, "result": kind}
-        return stamp | to_json_value(self)
+        """The result as plain data, with its kind, format version and recipe."""
+        stamp = {"format_version": FORMAT_VERSION, "wordlaws_version": __version__, "result": self.stored_as}
+        return stamp | to_json_value(self) | {"recipe": to_json_value(self.recipe)}
 
     def to_json(self) -> str:
         """`to_dict` as JSON."""
@@ -140,4 +155,5 @@ def load_with_page(path: FilePath) -> dict[str, Any]:
     for later in range(max(version, 1) + 1, FORMAT_VERSION + 1):
         for name in _ADDED[later].get(str(stored.get("result")), "").split():
             stored.setdefault(name, None)
+    stored.setdefault("recipe", None)
     return stored

@@ -125,6 +125,13 @@ class Table:
         """The first `count` rows."""
         return replace(self, columns={name: cells[:count] for name, cells in self.columns.items()})
 
+    def taken(self, rows: Any) -> "Table":
+        """Some of the rows, by their numbers or by a mask."""
+        arrays = {
+            name: np.asarray(cells, object if isinstance(cells, list) else None) for name, cells in self.columns.items()
+        }
+        return replace(self, columns={name: cells[rows] for name, cells in arrays.items()})
+
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The rows, as tuples of plain Python values."""
         return zip(*(map(_plain_cell, cells) for cells in self.columns.values()), strict=True)
@@ -145,7 +152,8 @@ class Table:
 
     def to_polars(self) -> Any:
         """The table as a polars DataFrame."""
-        polars = require("polars", extra="corpus", purpose="A data frame or Parquet file")
+        import polars
+
         return polars.DataFrame(self._typed_columns(), strict=False)
 
     def to_pandas(self) -> Any:

@@ -25,7 +25,7 @@ def measures_for(names: Collection[str]) -> tuple[Measure, ...]:
 
 def identity(measure: Measure) -> str:
     """What tells a measure in the journal. A user's changes with its code, and with the file that holds it."""
-    if measure.is_ours():
+    if measure.is_ours:
         return measure.name
     known = cloudpickle.dumps(measure)
     with suppress(AttributeError, OSError):
@@ -69,5 +69,5 @@ def _interval_ends(subject: Subject, measures: Sequence[Measure], values: dict[s
         document = document_of(subject, number)
         found = with_intervals(document, known, estimates)
         ends[:, number] = np.ravel([found[each.name].interval or (np.nan, np.nan) for each in measures if each.factor])
-        document.done.clear()
+        document.forget()
     return dict(zip(names, ends, strict=True))

@@ -4,25 +4,31 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import filelock
 import numpy as np
+import polars as pl
 
 from wordlaws.core.errors import InputError
-from wordlaws.core.extras import require
 from wordlaws.core.files import SCRATCH_SUFFIX, FilePath, replacing_all, writing
 from wordlaws.core.results import FORMAT_VERSION, load
 from wordlaws.corpora.outcome import Outcome, PackedTokens
 from wordlaws.corpora.summary import CorpusStudy
 from wordlaws.readers.records.collection import digest
+from wordlaws.readers.records.own_output import (
+    DOCUMENTS,
+    DOCUMENTS_CSV,
+    FREQUENCIES,
+    JOURNAL,
+    MARKER,
+    REPORT,
+    RESULTS,
+    SUMMARY,
+)
 
-SUMMARY, JOURNAL, LOCK, REPORT = "corpus.json", "journal.sqlite", ".lock", "report.html"
-DOCUMENTS, DOCUMENTS_CSV, FREQUENCIES = "documents.parquet", "documents.csv", "frequencies.parquet"
-RESULTS = (SUMMARY, REPORT, DOCUMENTS, DOCUMENTS_CSV, FREQUENCIES)
-_OWN_FILES = (*RESULTS, JOURNAL, f"{JOURNAL}-wal", f"{JOURNAL}-journal")
-_MARKER = ".wordlaws"  # in a folder that held nothing before a run took it
+LOCK = ".lock"
 
 
 class Part(NamedTuple):
@@ -111,33 +117,6 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     )
 
 
-def exclusion(locations: Sequence[FilePath], others: Sequence[FilePath], folder: Path) -> Callable[[str], bool]:
-    """Tells the local files at `locations` that are no documents: `others`, and the results of any run."""
-    named = [Path(location).resolve() for location in locations]
-    excluded = {Path(path).resolve() for path in others}
-    names = {Path(path).name for path in (*others, *excluded)}
-
-    @cache
-    def is_passed_over(parent: str) -> bool:
-        place = Path(parent).resolve()
-        above = (each for each in (place, *place.parents) if not any(path.is_relative_to(each) for path in named))
-        return any(each in excluded or (each / _MARKER).exists() for each in above)
-
-    def holds_results(place: Path) -> bool:
-        is_complete = all((place / name).exists() for name in (SUMMARY, DOCUMENTS, FREQUENCIES))
-        return is_complete or (place / JOURNAL).exists() or place.resolve() == folder.resolve()
-
-    def is_excluded(path: str) -> bool:
-        parent, _, name = path.rpartition("/")
-        return (
-            is_passed_over(parent)
-            or (name in _OWN_FILES and holds_results(Path(parent)))
-            or (name in names and Path(path).resolve() in excluded)
-        )
-
-    return is_excluded
-
-
 def refuse_as_input(path: FilePath, folder: Path) -> None:
     """Refuse a file that the run would replace."""
     if Path(path).resolve() in [folder.resolve() / name for name in RESULTS]:
@@ -153,13 +132,12 @@ def _claim(folder: Path) -> None:
             raise InputError(f"{folder}: holds a {taken[0]} that wordlaws did not write; use another folder")
     folder.mkdir(parents=True, exist_ok=True)
     if not any(folder.iterdir()):
-        (folder / _MARKER).touch()
+        (folder / MARKER).touch()
 
 
 @contextmanager
 def working_in(folder: Path) -> Iterator[Journal]:
     """Hold the folder against other runs, and give its journal."""
-    filelock = require("filelock", extra="corpus", purpose="A corpus")
     try:
         _claim(folder)
         with (
@@ -213,10 +191,9 @@ def load_corpus(folder: FilePath) -> dict[str, Any]:
 
     The result is corpus.json, with `table` (a row per document) and `frequencies` as polars frames.
     """
-    polars = require("polars", extra="corpus", purpose="A corpus")
     stored = load(Path(folder, SUMMARY))
     try:
         frames = {"table": Path(folder, DOCUMENTS), "frequencies": Path(folder, FREQUENCIES)}
-        return stored | {name: polars.read_parquet(path, glob=False) for name, path in frames.items()}
-    except (OSError, polars.exceptions.PolarsError) as error:
+        return stored | {name: pl.read_parquet(path, glob=False) for name, path in frames.items()}
+    except (OSError, pl.exceptions.PolarsError) as error:
         raise InputError(f"{folder}: its tables cannot be read ({error}); run the corpus again") from error

@@ -26,7 +26,7 @@ from wordlaws.readers.records.source import Source
 class Run:
     """One run into a journal. Close it to end its child processes."""
 
-    recipe: worker.Recipe
+    rules: worker.RowRules
     journal: Journal
     timeout: float
     workers: int | None
@@ -37,7 +37,7 @@ class Run:
 
     def _do(self, jobs: Iterable[tuple[str, worker.Job, int]], label: str, total: int) -> None:
         """Do the jobs that the journal lacks. Each comes with its key and its steps of progress."""
-        work, steps = partial(worker.do_job, self.name, self.recipe, self.timeout), {}
+        work, steps = partial(worker.do_job, self.name, self.rules, self.timeout), {}
 
         def undone(advance: progress.Advance) -> Iterator[tuple[str, worker.Job]]:
             for key, job, its_steps in jobs:
@@ -54,11 +54,11 @@ class Run:
 
     def measure(self, source: Source, listing: Listing) -> list[Part]:
         """Measure what the journal lacks, in a pass over the source that also fills the listing."""
-        settings = digest(json.dumps([__version__, self.recipe.described], sort_keys=True).encode())
+        settings = digest(json.dumps([__version__, self.rules.described], sort_keys=True).encode())
         keys: list[str] = []
 
         def jobs() -> Iterator[tuple[str, worker.Job, int]]:
-            cutter = Cutter(is_slow=self.recipe.is_slow())
+            cutter = Cutter(is_slow=self.rules.is_slow())
             for batch in source:
                 listing.add(batch)
                 for job in cutter.jobs(batch):

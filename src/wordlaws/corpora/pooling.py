@@ -3,34 +3,28 @@
 Memory follows the vocabulary, the samples, and a sketch of each document.
 """
 
-from collections.abc import Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
+from wordlaws.comparison.samples import Excerpts
+from wordlaws.comparison.significance.design import Design
 from wordlaws.core import progress
 from wordlaws.core.jit import kernel
 from wordlaws.core.parallel import lazy_map
 from wordlaws.corpora.folder import Part
-from wordlaws.corpora.grouping import Groups
 from wordlaws.corpora.measuring import Run
 from wordlaws.corpora.outcome import unpack
-from wordlaws.corpora.table import StoredTable, polars, strings
+from wordlaws.corpora.table import StoredTable, strings
 from wordlaws.laws.copies import Copies, Sketches, word_hashes
 from wordlaws.laws.pool import Pool
 from wordlaws.measures.subject import Offsets
-from wordlaws.text.corpus import offsets_of, spanned
-from wordlaws.text.ids import Ids, numbered_only
+from wordlaws.text.ids import Ids, numbered_only, offsets_of, spanned
 from wordlaws.text.rule.splitters import Numbering
-
-
-class Excerpts(NamedTuple):
-    """Stretches of documents' words: for each, the document, its first word there, and its length."""
-
-    documents: Offsets
-    starts: Offsets
-    lengths: Offsets
 
 
 class Pooled(NamedTuple):
@@ -55,65 +49,95 @@ def _words_of(packed_types: bytes) -> tuple[list[str], NDArray[np.bool_], NDArra
     return np.array(types, object)[is_word].tolist(), is_word, counts[is_word]
 
 
-def _totals(run: Run, parts: Sequence[Part]) -> tuple[list[str], NDArray[np.int64]]:
-    """The words, by falling count and then by spelling, and their counts."""
-    numbering, totals = Numbering(), np.zeros(0, np.int64)
-    for part in parts:
-        words, _, counts = _words_of(*run.journal.tokens(part, "types"))
-        numbers = numbering.number(words)[0]
-        if len(totals) < len(numbering):
-            totals = np.append(totals, np.zeros(len(numbering), np.int64))
-        np.add.at(totals, numbers, counts.astype(np.int64))
-    words, totals = list(numbering), totals[: len(numbering)]
-    order = polars().DataFrame({"count": -totals, "word": strings(words)}).select(polars().arg_sort_by("count", "word"))
-    places = order.to_series().to_list()
-    return [words[place] for place in places], totals[places]
+class _Taker:
+    """Gathers the words of some excerpts as their documents go by."""
+
+    def __init__(self, excerpts: Excerpts) -> None:
+        self._excerpts, self._places = excerpts, offsets_of(excerpts.lengths)
+        self._order = np.argsort(excerpts.documents, kind="stable")
+        self._rising = excerpts.documents[self._order]
+        self.words = np.empty(self._places[-1], np.int32)
+
+    def within(self, first: int, size: int) -> Offsets:
+        """The excerpts of `size` consecutive documents."""
+        return self._order[slice(*self._rising.searchsorted([first, first + size]))]
+
+    def add(self, first: int, words: Ids, offsets: Offsets) -> None:
+        here = self.within(first, len(offsets) - 1)
+        documents, starts, lengths = (column[here] for column in self._excerpts)
+        self.words[spanned(self._places[here], lengths)] = words[spanned(offsets[documents - first] + starts, lengths)]
 
 
-def pool(
-    run: Run, parts: Sequence[Part], groups: Groups, block_of: NDArray[np.int8], wanted: Sequence[Excerpts]
-) -> Pooled:
-    placed = [
-        (first, part)
-        for first, part in zip(offsets_of([part.size for part in parts]).tolist(), parts, strict=False)
-        if part.tokens
-    ]
-    vocabulary, totals = _totals(run, [part for _, part in placed])
-    number = {word: place for place, word in enumerate(vocabulary)}
-    sums, sketches = Pool(totals), Sketches(len(block_of), word_hashes(vocabulary))
-    by_group = np.zeros((len(groups.names), len(vocabulary)), np.int64)
-    documents, starts, lengths = map(np.concatenate, zip(*wanted, strict=True))
-    order, places = np.argsort(documents, kind="stable"), offsets_of(lengths)
-    rising, taken = documents[order], np.empty(places[-1], np.int32)
+class JournalWords:
+    """The words of all the documents in a journal, numbered by falling count and then by spelling."""
 
-    def sketched(item: tuple[int, tuple[bytes, ...]]) -> tuple[int, Ids, Offsets]:
-        first, (types, tokens) = item
-        (spellings, is_word, _), (ids, sizes) = _words_of(types), unpack(tokens)
-        number_of = np.full(len(is_word), -1, np.int32)
-        number_of[is_word] = np.fromiter(map(number.__getitem__, spellings), np.int32, len(spellings))
-        words, offsets = numbered_only(ids.astype(np.int32), offsets_of(sizes), number_of)
-        sketches.add(words, offsets, first)
-        return first, words, offsets
+    def __init__(self, run: Run, parts: Sequence[Part]) -> None:
+        self._run = run
+        firsts = offsets_of([part.size for part in parts]).tolist()
+        self.parts = [(first, part) for first, part in zip(firsts, parts, strict=False) if part.tokens]
+        self.vocabulary, self._totals = self._counted()
+        self._number = {word: place for place, word in enumerate(self.vocabulary)}
 
-    fetched = ((first, run.journal.tokens(part, "types", "ids")) for first, part in placed)
-    with progress.task("Pooling", sum(part.size for _, part in placed)) as advance:
-        for first, words, offsets in lazy_map(sketched, fetched, workers=run.workers):
-            own = slice(first, first + len(offsets) - 1)
-            sums.add(words, offsets, block_of[own])
-            if groups.names:
-                _count_by_group(words, offsets, groups.codes[own], by_group)
-            here = order[slice(*rising.searchsorted([own.start, own.stop]))]
-            sources = spanned(offsets[documents[here] - first] + starts[here], lengths[here])
-            taken[spanned(places[here], lengths[here])] = words[sources]
-            advance(own.stop - first)
-    ends = places[offsets_of([len(each.documents) for each in wanted])[1:-1]]
-    return Pooled(vocabulary, sums, by_group, sketches.copies(run.workers), np.split(taken, ends))
+    def _counted(self) -> tuple[list[str], NDArray[np.int64]]:
+        numbering, totals = Numbering(), np.zeros(0, np.int64)
+        for _, part in self.parts:
+            words, _, counts = _words_of(*self._run.journal.tokens(part, "types"))
+            numbers = numbering.number(words)[0]
+            if len(totals) < len(numbering):
+                totals = np.append(totals, np.zeros(len(numbering), np.int64))
+            np.add.at(totals, numbers, counts.astype(np.int64))
+        words, totals = list(numbering), totals[: len(numbering)]
+        order = pl.DataFrame({"count": -totals, "word": strings(words)}).select(pl.arg_sort_by("count", "word"))
+        places = order.to_series().to_list()
+        return [words[place] for place in places], totals[places]
+
+    def _scan(
+        self, parts: Sequence[tuple[int, Part]], on_worker: Callable[[int, Ids, Offsets], None]
+    ) -> Iterator[tuple[int, Ids, Offsets]]:
+        """Each part's first document, words and offsets, which `on_worker` gets first, on a worker's thread."""
+
+        def unpacked(item: tuple[int, tuple[bytes, ...]]) -> tuple[int, Ids, Offsets]:
+            first, (types, tokens) = item
+            (spellings, is_word, _), (ids, sizes) = _words_of(types), unpack(tokens)
+            number_of = np.full(len(is_word), -1, np.int32)
+            number_of[is_word] = np.fromiter(map(self._number.__getitem__, spellings), np.int32, len(spellings))
+            words, offsets = numbered_only(ids.astype(np.int32), offsets_of(sizes), number_of)
+            on_worker(first, words, offsets)
+            return first, words, offsets
+
+        fetched = ((first, self._run.journal.tokens(part, "types", "ids")) for first, part in parts)
+        return lazy_map(unpacked, fetched, workers=self._run.workers)
+
+    def excerpts(self, excerpts: Excerpts) -> Ids:
+        """The words of some excerpts, from only the parts that hold any."""
+        taker = _Taker(excerpts)
+        deque(
+            self._scan([(first, part) for first, part in self.parts if len(taker.within(first, part.size))], taker.add),
+            0,
+        )
+        return taker.words
+
+    def pool(self, design: Design, block_of: NDArray[np.int8], wanted: Sequence[Excerpts]) -> Pooled:
+        """One pass over all the parts, which also takes the `wanted` excerpts."""
+        sums, sketches = Pool(self._totals), Sketches(len(block_of), word_hashes(self.vocabulary))
+        by_group, taker = np.zeros((len(design.names), len(self.vocabulary)), np.int64), _Taker(Excerpts.joined(wanted))
+        scan = self._scan(self.parts, lambda first, words, offsets: sketches.add(words, offsets, first))
+        with progress.task("Pooling", sum(part.size for _, part in self.parts)) as advance:
+            for first, words, offsets in scan:
+                own = slice(first, first + len(offsets) - 1)
+                sums.add(words, offsets, block_of[own])
+                if design.names:
+                    _count_by_group(words, offsets, design.groups[own], by_group)
+                taker.add(first, words, offsets)
+                advance(own.stop - first)
+        ends = np.cumsum([each.lengths.sum() for each in wanted])[:-1]
+        return Pooled(self.vocabulary, sums, by_group, sketches.copies(self._run.workers), np.split(taker.words, ends))
 
 
-def frequency_table(pooled: Pooled, groups: Groups, settings: Mapping[str, Any]) -> StoredTable:
+def frequency_table(pooled: Pooled, groups: Sequence[str], settings: Mapping[str, Any]) -> StoredTable:
     """Each word's count, documents, dispersion, standard deviation between documents, and count in each group."""
     spread = pooled.pool.without(None)
     columns = {"word": strings(pooled.vocabulary), "count": spread.counts, "documents": spread.documents}
     columns |= {"dispersion": spread.dispersion(), "sd": spread.moments()[1]}
-    columns |= {f"count_{name}": counts for name, counts in zip(groups.names, pooled.by_group, strict=True)}
-    return StoredTable.of("Pooled frequencies", [polars().DataFrame(columns)], settings)
+    columns |= {f"count_{name}": counts for name, counts in zip(groups, pooled.by_group, strict=True)}
+    return StoredTable.of("Pooled frequencies", [pl.DataFrame(columns)], settings)

@@ -5,121 +5,174 @@ import signal
 import sys
 from collections.abc import Collection, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Unpack
 
 import numpy as np
 
-from wordlaws.comparison.length import Length, check_length
+from wordlaws.comparison.figures import FigureComparison
+from wordlaws.comparison.length import Columns, Length
+from wordlaws.comparison.makeup import Repeats
+from wordlaws.comparison.nesting import UNNESTED
+from wordlaws.comparison.plan import Asked, Plan, plan_for
+from wordlaws.comparison.road import Compared, compare_documents
+from wordlaws.comparison.samples import Excerpts
 from wordlaws.core.errors import InputError, check_count, check_range
 from wordlaws.core.files import FilePath
+from wordlaws.core.notes import Note
 from wordlaws.core.parallel import MOST_REPLICATES, Seed, fixed_seed, parallel_map
+from wordlaws.core.recipe import Recipe
+from wordlaws.core.recording import recipe_of_call
 from wordlaws.core.tables import Table
 from wordlaws.corpora import folder as files, summary
 from wordlaws.corpora.columns import measures_for
-from wordlaws.corpora.grouping import Design, assign_groups, compare
 from wordlaws.corpora.measuring import Run
-from wordlaws.corpora.pooling import Excerpts, frequency_table, pool
-from wordlaws.corpora.rows import document_table
-from wordlaws.corpora.set_laws import Plan, SetLaws
-from wordlaws.corpora.table import Lazy, Listing, StoredTable, polars
-from wordlaws.corpora.worker import Recipe
+from wordlaws.corpora.pooling import frequency_table
+from wordlaws.corpora.rows import document_table, reading_notes
+from wordlaws.corpora.set_laws import SetLaws, law_samples
+from wordlaws.corpora.supply import JournalDocuments
+from wordlaws.corpora.table import Listing, StoredTable
+from wordlaws.corpora.worker import RowRules
 from wordlaws.laws.copies import Copies
+from wordlaws.measures import chosen
 from wordlaws.measures.sets import dealt
 from wordlaws.readers.corpus import read_documents
 from wordlaws.readers.extraction import ReadKeywords
-from wordlaws.readers.reading import checked_options
+from wordlaws.readers.reading import checked_options, given_options
 from wordlaws.readers.records.source import Source
-from wordlaws.studies.distribution import REPLICATES
-from wordlaws.studies.notes import sentences_of, summed_notes
+from wordlaws.studies.fits.distribution import REPLICATES
+from wordlaws.text.corpus import Corpus
+from wordlaws.text.grouping import FOLDER, Lazy, name_among
 
 _QUICK_REPLICATES = 300
-_WITHOUT_WORDS = dict.fromkeys(("pooled", "set_comparison", "set_size")) | {
+_WITHOUT_WORDS = {
+    "pooled": None,
     "sets": Table("Laws of the set", {}),
     "growth": Table("Vocabulary growth of the set", {}),
 }
 
 
-def _to_test(tails: Any, words: Any, recipe: Recipe) -> Excerpts:
+def _check_columns(asked: Asked, source: Source) -> None:
+    """Refuse a column that no document has, before any is measured. As a rule the first batch settles it."""
+    nested_in = None if str(asked.nested_in).casefold() in UNNESTED else asked.nested_in
+    wanted = [name for name in (asked.group_by, nested_in, asked.paired_by) if isinstance(name, str)]
+    known, unread = {FOLDER: None}, None
+    for batch in source if wanted else ():
+        known |= dict.fromkeys(batch.columns)
+        if {name.strip().casefold() for name in wanted} <= {name.casefold() for name in known}:
+            return
+        unread = unread or source.unread_table(batch)
+    if unread:  # it may well have the column
+        raise InputError(unread)
+    for name in wanted:
+        name_among(known, name)
+
+
+def _to_test(tails: Any, words: Any, rules: RowRules) -> Excerpts:
     """The documents whose power law gets a quick test, for want of p-values."""
-    fitted = np.flatnonzero(np.isfinite(tails) & (not recipe.has("p_value")))
-    documents = np.random.default_rng(recipe.seed).permutation(fitted)[: summary.SAMPLE_TESTED]
+    fitted = np.flatnonzero(np.isfinite(tails) & (not rules.has("p_value")))
+    documents = np.random.default_rng(rules.seed).permutation(fitted)[: summary.SAMPLE_TESTED]
     return Excerpts(documents, np.zeros_like(documents), words[documents])
 
 
-def _filled(table: StoredTable, column: str) -> dict[str, list[str]]:
-    """The documents that have something in a column of text, and that."""
-    return table.scan().select("document", column).drop_nulls().collect().to_dict(as_series=False)
+def _compared(supply: JournalDocuments, plan: Plan, run: Run) -> Compared | None:
+    """The groups' comparison, if two of them have words."""
+    if np.count_nonzero(plan.design.count_by_group(supply.words > 0)) < 2:
+        return None
+    measures = [each for each in (*run.rules.measures, *chosen("sets")) if each.compared]
+    return compare_documents(supply, plan, measures, replace(run.rules.settings(run.workers), intervals=True))
 
 
-def _summed_up(
-    table: StoredTable, run: Run, counted: Any, copies: Copies, tested: Sequence[Any], notes: Sequence[str]
-) -> dict[str, Any]:
+def _at_equal_length(compared: Compared | None, rules: RowRules) -> Columns:
+    """The values on which the groups were compared, unless they are those of the whole documents."""
+    if compared is None or compared.layout.length is None:
+        return {}
+    absent = np.full(len(compared.layout.stretches), np.nan)
+    return {each.name: compared.values.columns.get(each.name, absent) for each in rules.measures if each.compared}
+
+
+def _of_comparison(supply: JournalDocuments, plan: Plan, compared: Compared | None) -> dict[str, Any]:
+    """The members of a study that come from the comparison of its groups."""
+    found = {"observation": plan.nesting.name if plan.nesting else "document", "paired_by": plan.paired_by}
+    if compared is None:
+        absent = ("comparison", "makeup", "length", "set_comparison", "set_size", "figure_comparison")
+        return found | dict.fromkeys(absent) | {"too_short": 0}
+    return found | {
+        "comparison": compared.of_documents if len(compared.of_documents.differences) else None,
+        "makeup": compared.makeup,
+        "length": compared.layout.length,
+        "too_short": int((compared.layout.is_too_short & plan.design.takes_part()).sum()),
+        "set_comparison": compared.sets.comparison,
+        "set_size": compared.sets.size,
+        "figure_comparison": FigureComparison.of(supply, compared, summary.shown_documents(len(supply.words))),
+    }
+
+
+def _summed_up(table: StoredTable, run: Run, counted: Any, copies: Copies, tested: Sequence[Any]) -> dict[str, Any]:
     """The members of a study that come from its table, of which only the `counted` rows enter the statistics."""
-    names, errors, noted = table.series("document"), _filled(table, "error"), _filled(table, "notes")
-    measured = (each.name for each in run.recipe.measures)
+    names = table.series("document")
+    errors = table.scan().select("document", "error").drop_nulls().collect().to_dict(as_series=False)
+    measured = (each.name for each in run.rules.measures)
     columns = Lazy(measured, lambda name: np.where(counted, table.series(name).to_numpy(), np.nan))
     return {
         "table": table,
         "failed": len(errors["error"]),
         "errors": Table("Documents that failed", errors if errors["error"] else {}),
         "distributions": summary.distributions(columns),
-        "power_law": summary.power_law_survival(columns, tested, run.recipe.seed, run.workers),
+        "power_law": summary.power_law_survival(columns, tested, run.rules.seed, run.workers),
         "outliers": summary.outliers(names, columns),
         "duplicates": int(copies.is_exact.sum()),
         "near_duplicates": int(copies.is_near.sum()),
         "looping": int(copies.loops.sum()),
         "copies": summary.copies_table(names, copies),
-        "notes": (*notes, *summed_notes(noted["document"], map(sentences_of, noted["notes"]))),
     }
 
 
-def _studied(run: Run, source: Source, design: Design) -> summary.CorpusStudy:
-    recipe, listing, notes = run.recipe, Listing(is_text=source.has_only_text()), list[str]()
+def _studied(run: Run, source: Source, asked: Asked, read: Recipe) -> summary.CorpusStudy:
+    rules, listing = run.rules, Listing(is_text=source.has_only_text())
     parts = run.measure(source, listing)
     if not parts:
-        raise InputError("there are no documents" + " at these locations" * bool(source.locations))
-    sizes = run.columns(parts, ["words", "n_tail"])
-    words = np.nan_to_num(sizes["words"]).astype(np.int64)
-    tested = _to_test(sizes.pop("n_tail"), words, recipe)
-    groups = assign_groups(listing, source.listed, design, notes)
-    block_of = np.zeros(len(words), np.int8)
-    block_of[words > 0] = dealt(groups.nests[words > 0], recipe.seed)
-    plan = Plan.of(words, groups, design, recipe.seed)
-    pooled = pool(run, parts, groups, block_of, [*plan.excerpts(), tested])
-    copies, counted = pooled.copies, groups.counted(pooled.copies)
-    compared = compare(run, parts, groups, words, counted, design, notes)
+        raise InputError("there are no documents" + (" at these locations" if source.locations else ""))
+    supply = JournalDocuments(run, parts, listing, source.listed)
+    plan, words = plan_for(supply, asked, rules.seed), supply.words
+    design, block_of = plan.design, np.zeros(len(words), np.int8)
+    block_of[words > 0] = dealt(design.nests[words > 0], rules.seed)
+    samples = law_samples(words, design, rules.seed)
+    tested = _to_test(run.columns(parts, ["n_tail"])["n_tail"], words, rules)
+    pooled = supply.pool(design, block_of, [*samples.values(), tested])
+    compared = _compared(supply, plan, run)
     run.close()
 
-    settings = recipe.described | vars(design) | {"text_column": recipe.reading["text_column"]}
-    sample = np.split(pooled.excerpts[-1], tested.lengths.cumsum())[:-1]
-    counts = [np.unique(ids, return_counts=True)[1] for ids in sample]
+    settings = rules.described | {name: value for name, value in vars(asked).items() if name != "trend"}
+    settings["text_column"] = rules.reading["text_column"]
+    notes = [*read.left_out, *(compared or plan).notes, *supply.notes, *reading_notes(run, listing, parts)]
 
     def of_documents() -> dict[str, Any]:
-        table = document_table(run, listing, parts, groups, copies, compared.values, settings)
-        return _summed_up(table, run, counted, copies, counts, notes)
+        table = document_table(run, listing, parts, design, pooled.copies, _at_equal_length(compared, rules), settings)
+        repeats = compared.repeats if compared else Repeats.of(supply, design)
+        sample = np.split(pooled.excerpts[-1], tested.lengths.cumsum())[:-1]
+        counts = [np.unique(ids, return_counts=True)[1] for ids in sample]
+        return _summed_up(table, run, ~repeats.is_dropped, pooled.copies, counts)
 
     def of_set() -> dict[str, Any]:
         if not words.any():
             return _WITHOUT_WORDS
-        laws = SetLaws(pooled, plan, groups, words, block_of, recipe.settings(run.workers))
-        replicates = recipe.replicates if recipe.has("p_value") else min(recipe.replicates, _QUICK_REPLICATES)
-        comparison = laws.comparison(design.against)
-        found = {"pooled": laws.frequency_study(replicates), "sets": laws.table(), "growth": laws.growth()}
-        return found | {"set_comparison": comparison, "set_size": comparison and laws.size_compared()}
+        taken = dict(zip(samples, zip(samples.values(), pooled.excerpts, strict=False), strict=True))
+        laws = SetLaws(pooled, taken, design, words, block_of, rules.settings(run.workers))
+        replicates = rules.replicates if rules.has("p_value") else min(rules.replicates, _QUICK_REPLICATES)
+        return {"pooled": laws.frequency_study(replicates), "sets": laws.table(), "growth": laws.growth()}
 
     halves = parallel_map(lambda half: half(), [of_documents, of_set], workers=run.workers)
     return summary.CorpusStudy(
         documents=len(words),
         words=int(words.sum()),
         types=len(pooled.vocabulary),
-        comparison=compared.comparison,
-        length=compared.length,
-        too_short=compared.too_short,
-        observation=groups.observation,
-        paired_by=groups.paired_by,
+        notes=tuple(note for note in notes if Note.of(note).role != "choice"),
         settings=settings,
-        frequencies=frequency_table(pooled, groups, settings),
+        frequencies=frequency_table(pooled, design.names, settings),
+        made_by=recipe_of_call("corpus", read, {key: settings[key] for key in settings if key != "reading"}, notes),
+        **_of_comparison(supply, plan, compared),
         **halves[0],
         **halves[1],
     )
@@ -179,26 +232,26 @@ def corpus(
         >>> "mattr" in wl.load_corpus("results")["table"].columns
         True
     """
-    polars()
     if sys.platform != "win32":
         # Importing polars makes waits carry on through Ctrl-C, which a hanging document would then hold up.
         signal.siginterrupt(signal.SIGINT, True)
     check_range("timeout", timeout, 0.001, 1e6)
     check_count("replicates", replicates, most=MOST_REPLICATES)
-    check_length(length)
-    chosen: Any = {"replicates": replicates, "window": window, "intervals": intervals, "seed": fixed_seed(rng)}
-    recipe, folder = Recipe(measures=measures_for(measures), reading=checked_options(reading), **chosen), Path(folder)
-    recipe.settings(workers)
-    read_documents([""], [""], None, recipe.reading | {"format": None})  # a bad option is no document's fault
-    design = Design(group_by=group_by, against=against, nested_in=nested_in, paired_by=paired_by, length=length)
-    own_files = [metadata] if isinstance(metadata, str | os.PathLike) else []
-    for path in own_files:
-        files.refuse_as_input(path, folder)
-    source = Source(locations, recipe.reading["text_column"], recipe.reading["encoding"])
-    source.listing(metadata, files.exclusion(source.locations, [*exclude, *own_files], folder))
-    design.check_columns(source)
-    with files.working_in(folder) as journal, closing(Run(recipe, journal, timeout, workers)) as run:
-        study = _studied(run, source, design)
+    asked = Asked(group_by=group_by, against=against, nested_in=nested_in, paired_by=paired_by, length=length)
+    options: Any = {"replicates": replicates, "window": window, "intervals": intervals, "seed": fixed_seed(rng)}
+    rules, folder = RowRules(measures=measures_for(measures), reading=checked_options(reading), **options), Path(folder)
+    rules.settings(workers)
+    read_documents([""], [""], None, rules.reading | {"format": None})  # a bad option is no document's fault
+    if isinstance(metadata, str | os.PathLike):
+        files.refuse_as_input(metadata, folder)
+    if isinstance(locations, Corpus) and metadata is None:
+        locations = locations.as_listed or locations
+    source = Source(locations, rules.reading["text_column"], rules.reading["encoding"])
+    source.listing(metadata, [*exclude, *(folder / name for name in files.RESULTS)])
+    _check_columns(asked, source)
+    read = source.recipe(given_options(rules.reading))
+    with files.working_in(folder) as journal, closing(Run(rules, journal, timeout, workers)) as run:
+        study = _studied(run, source, asked, read)
         if study.failed == study.documents and files.has_results(folder):
             name, cause = next(study.errors.rows())
             raise InputError(f"no document could be measured, so the earlier results stay ({name}: {cause})")

@@ -1,93 +1,46 @@
-"""The laws of the whole set and of each group, and the groups compared at one size.
+"""The laws of the whole set and of each group.
 
 Sums over words are exact. Runs of words would take memory without bound, so a large set's are counted in a sample.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlaws.comparison.length import common_length
+from wordlaws.comparison.samples import Excerpts, sample_of, words_for_each
+from wordlaws.comparison.sets import sampled_set
+from wordlaws.comparison.significance.design import Design, Mask
 from wordlaws.core.estimate import Estimate
+from wordlaws.core.parallel import generator
 from wordlaws.core.tables import Table
-from wordlaws.corpora.grouping import Design, Groups
-from wordlaws.corpora.pooling import Excerpts, Ids, Pooled
-from wordlaws.laws.copies import Copies, copies_of
-from wordlaws.laws.pool import pool_of, spread_of
+from wordlaws.corpora.pooling import Pooled
+from wordlaws.laws.copies import Copies
+from wordlaws.laws.pool import spread_of
 from wordlaws.measures import Measure, Settings, Subject, chosen, of_topic, shared, terms_of, values_of
 from wordlaws.measures.engine import with_intervals
-from wordlaws.measures.sets import Documents, SetSubject, dealt
-from wordlaws.stats.differences import Sample
-from wordlaws.stats.groups import GroupComparison, compare_groups
+from wordlaws.measures.sets import SetSubject, SummarisedMembers
 from wordlaws.stats.observations import Codes, split_by
-from wordlaws.studies.frequency import FrequencyStudy
+from wordlaws.studies.text.frequency import FrequencyStudy
 from wordlaws.text import Text
-from wordlaws.text.corpus import offsets_of
+from wordlaws.text.ids import Ids
 from wordlaws.text.text import CountedText
 
-SAMPLE_WORDS = 1_000_000
 _POOLED_LAWS = ("zipf_exponent", "zeta_rho", "alpha")
-_SHORTEST_EXCERPT = 2000
-_FEWEST_COMPARED = 10
 _CURVE_POINTS = 60
 
 
-def _excerpts(documents: Codes, words: Codes, length: int, random: np.random.Generator) -> Excerpts:
-    """A stretch at a random place in each document, as openings are not typical."""
-    documents = np.sort(documents)
-    lengths = np.minimum(words[documents], length)
-    return Excerpts(documents, random.integers(words[documents] - lengths + 1), lengths)
-
-
-def _sample(members: Codes, words: Codes, budget: int, random: np.random.Generator) -> Excerpts:
-    """The members whole or, if they have too many words, excerpts of some."""
-    if words[members].sum() <= budget:
-        return _excerpts(members, words, budget, random)
-    longest, members = (
-        max(budget // len(members), min(_SHORTEST_EXCERPT, budget // _FEWEST_COMPARED)),
-        random.permutation(members),
-    )
-    return _excerpts(members[np.minimum(words[members], longest).cumsum() <= budget], words, longest, random)
-
-
-@dataclass(frozen=True)
-class Plan:
-    """The excerpts for the laws of the whole, of each group, and of the groups at one size."""
-
-    whole: Excerpts
-    own: dict[int, Excerpts]
-    equal: dict[int, Excerpts]
-
-    @staticmethod
-    def of(words: Codes, groups: Groups, design: Design, seed: int) -> "Plan":
-        random, numbers = np.random.default_rng(seed), np.arange(len(words))
-        whole = _sample(numbers[words > 0], words, SAMPLE_WORDS, random)
-        split = split_by(numbers, np.where(words > 0, groups.codes, -1), len(groups.names))
-        members = {group: each for group, each in enumerate(split) if len(each) > 1 and len(split) > 1}
-        if not members:
-            return Plan(whole, {}, {})
-        budget = min(SAMPLE_WORDS, 2 * SAMPLE_WORDS // len(members))
-        own = {group: _sample(each, words, budget, random) for group, each in members.items()}
-        everyone = np.concatenate(list(members.values()))
-        asked = "equal" if design.length == "whole" else design.length
-        length = min(
-            common_length(asked, words[everyone].tolist(), groups.codes[everyone]) or 1, budget // _FEWEST_COMPARED
-        )
-        members = {group: each[words[each] >= length] for group, each in members.items()}
-        # One tiny group must not cut all the others down to its size.
-        fewest = max(3, min(_FEWEST_COMPARED, float(np.median(list(map(len, members.values())))) / 2))
-        members = {group: each for group, each in members.items() if len(each) >= fewest}
-        size = min([budget // length, *map(len, members.values())])
-        equal = {
-            group: _excerpts(random.permutation(each)[:size], words, length, random) for group, each in members.items()
-        }
-        return Plan(whole, own, equal if len(equal) > 1 else {})
-
-    def excerpts(self) -> list[Excerpts]:
-        return [self.whole, *self.own.values(), *self.equal.values()]
+def law_samples(words: Codes, design: Design, seed: int) -> dict[int | None, Excerpts]:
+    """The excerpts for the laws of the whole, under None, and for those of each group that has several documents."""
+    random, numbers = generator(seed), np.arange(len(words))
+    samples: dict[int | None, Excerpts] = {None: sample_of(numbers[words > 0], words, words_for_each(1), random)}
+    by_group = split_by(numbers, np.where(words > 0, design.groups, -1), len(design.names))
+    members = {group: each for group, each in enumerate(by_group) if len(each) > 1 and len(by_group) > 1}
+    return samples | {
+        group: sample_of(each, words, words_for_each(len(members)), random) for group, each in members.items()
+    }
 
 
 class _Summed(SetSubject):
@@ -110,58 +63,50 @@ def _rows(group: str | None, estimates: Mapping[str, Estimate], documents: int, 
 
 
 class SetLaws:
-    """The laws of a corpus that has been pooled by a `Plan`."""
+    """The laws of a corpus that has been pooled. `samples` has the `law_samples`, each with its words."""
 
     def __init__(
-        self, pooled: Pooled, plan: Plan, groups: Groups, words: Codes, block_of: NDArray[np.int8], settings: Settings
+        self,
+        pooled: Pooled,
+        samples: Mapping[int | None, tuple[Excerpts, Ids]],
+        design: Design,
+        words: Codes,
+        block_of: NDArray[np.int8],
+        settings: Settings,
     ) -> None:
-        self._pooled, self._plan, self._groups, self._words, self._block_of = pooled, plan, groups, words, block_of
-        self._settings = replace(settings, intervals=True)
-        taken = iter(pooled.excerpts)
-        self._whole = next(taken)
-        self._own, self._equal = ({group: next(taken) for group in each} for each in (plan.own, plan.equal))
-        self._summed = self._summed_set(words > 0, pooled.pool.without(None).counts)
-        self._summed.documents.done[pool_of] = pooled.pool, None
+        self._pooled, self._samples, self._design = pooled, samples, design
+        self._has_words, self._block_of, self._settings = words > 0, block_of, replace(settings, intervals=True)
+        self._summed = self._summed_set(self._has_words, pooled.pool.without(None).counts)
 
-    def _summed_set(self, members: NDArray[np.bool_], counts: NDArray[np.int64]) -> _Summed:
+    def _summed_set(self, members: Mask, counts: NDArray[np.int64]) -> _Summed:
+        """The sums by block are kept only for the whole, so a group has just its counts and its copies."""
         text = CountedText(self._pooled.vocabulary, np.ones(len(counts), np.bool_), totals=counts)
-        documents = Documents(text, self._settings, None, self._block_of[members])
-        documents.done[copies_of] = Copies._make(each[members] for each in self._pooled.copies), None
-        return _Summed(documents)
+        copies = Copies._make(each[members] for each in self._pooled.copies)
+        pool = self._pooled.pool if members is self._has_words else None
+        return _Summed(SummarisedMembers(text, self._settings, self._block_of[members], pool, copies))
 
-    def _sampled_set(self, excerpts: Excerpts, ids: Ids) -> SetSubject:
-        blocks = dealt(self._groups.nests[excerpts.documents], self._settings.seed)
-        return SetSubject(Documents(Text.from_ids(ids), self._settings, offsets_of(excerpts.lengths), blocks))
-
-    def _laws(
-        self, name: str | None, summed: _Summed, exact: Sequence[Measure], excerpts: Excerpts, ids: Ids, words: int
-    ) -> list[dict[str, Any]]:
-        """The `exact` measures of the whole `summed` set, and the others of its excerpts."""
-        measures = [*chosen(_POOLED_LAWS), *of_topic("sets")]
-        sampled = _estimates(self._sampled_set(excerpts, ids), [each for each in measures if each not in exact])
+    def _laws(self, group: int | None) -> list[dict[str, Any]]:
+        """The rows of a group or of the whole: from its summaries where those suffice, and else from its sample."""
+        measures, (excerpts, ids) = [*chosen(_POOLED_LAWS), *of_topic("sets")], self._samples[group]
+        if group is None:
+            name, summed = None, self._summed
+            exact = [each for each in measures if each.summary or each.needs == "counts"]
+        else:
+            members = self._has_words & (self._design.groups == group)
+            name, summed = self._design.names[group], self._summed_set(members, self._pooled.by_group[group])
+            exact = [each for each in measures if each.summary == "sketches"]
+        sampled = sampled_set(excerpts, ids, self._design.nests, self._settings)
+        others = [each for each in measures if each not in exact]
         rows = [
-            *_rows(name, _estimates(summed, exact), len(summed.documents.block_of), words),
-            *_rows(name, sampled, len(excerpts.documents), len(ids)),
+            *_rows(name, _estimates(summed, exact), len(summed.documents.block_of), len(summed.documents.text)),
+            *_rows(name, _estimates(sampled, others), len(excerpts.documents), len(ids)),
         ]
         names = [each.name for each in measures]
         return sorted(rows, key=lambda row: names.index(row["figure"]))
 
     def table(self) -> Table:
         """A row for each law of the whole and of each group, with the documents and words that it was found in."""
-        of_copies = [each for each in of_topic("sets") if each.compute.__module__ == copies_of.__module__]
-        of_sums = [
-            *chosen(_POOLED_LAWS),
-            *(each for each in of_topic("sets") if each.compute.__module__ == pool_of.__module__),
-        ]
-        rows = self._laws(
-            None, self._summed, of_sums + of_copies, self._plan.whole, self._whole, int(self._words.sum())
-        )
-        for group, excerpts in self._plan.own.items():
-            counts = self._pooled.by_group[group]
-            summed = self._summed_set((self._groups.codes == group) & (self._words > 0), counts)
-            rows += self._laws(
-                self._groups.names[group], summed, of_copies, excerpts, self._own[group], int(counts.sum())
-            )
+        rows = (row for group in self._samples for row in self._laws(group))
         return Table.from_rows("Laws of the set", rows).explained(terms_of())
 
     def frequency_study(self, replicates: int) -> FrequencyStudy:
@@ -177,27 +122,3 @@ class SetLaws:
     def growth(self) -> Table:
         words, types = spread_of(self._summed).growth(points=_CURVE_POINTS)
         return Table("Vocabulary growth of the set", {"words": words, "types": types})
-
-    def size_compared(self) -> tuple[int, int] | None:
-        """The documents of each group in `comparison`, and the words of each."""
-        return next(((len(each.documents), int(each.lengths[0])) for each in self._plan.equal.values()), None)
-
-    def comparison(self, against: str | None) -> GroupComparison | None:
-        """The groups at one size. Each is one observation, with the error that leaving out its documents shows."""
-        measures = [each for each in (*chosen(_POOLED_LAWS), *of_topic("sets")) if each.compared]
-        found: dict[str, dict[str, Sample]] = {}
-        for group, excerpts in self._plan.equal.items():
-            subject = self._sampled_set(excerpts, self._equal[group])
-            for name, value in _estimates(subject, measures).items():
-                if value.sd:
-                    found.setdefault(name, {})[self._groups.names[group]] = Sample(
-                        1, float(value), value.sd**2, subject.blocks() - 1
-                    )
-        names = [self._groups.names[group] for group in self._plan.equal]
-        if not found or (against and against.casefold() not in map(str.casefold, names)):
-            return None
-        values = {
-            name: [samples[each].mean if each in samples else np.nan for each in names]
-            for name, samples in found.items()
-        }
-        return compare_groups(values, names, against=against, alone=found).explained(terms_of(measures))

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlaws.comparison.figures import FigureComparison
+from wordlaws.comparison.significance.groups import GroupComparison
 from wordlaws.core.estimate import Estimate, format_number
 from wordlaws.core.parallel import parallel_map
 from wordlaws.core.results import Result, bulk
@@ -17,11 +19,11 @@ from wordlaws.laws.copies import Copies
 from wordlaws.measures import catalogue, terms_of
 from wordlaws.stats import fit_line, fit_power_law
 from wordlaws.stats.fit import verdict_of
-from wordlaws.stats.groups import GroupComparison
 from wordlaws.stats.lines import rank_correlation
-from wordlaws.studies.frequency import FrequencyStudy
+from wordlaws.studies.text.frequency import FrequencyStudy
 
 SAMPLE_TESTED, SAMPLE_REPLICATES = 100, 200
+MOST_SHOWN = 2000
 OUTLYING = 4.0
 SHORTEST_JUDGED = 50
 _FEWEST_FOR_TRENDS, _MOST_FOR_TRENDS = 10, 50_000
@@ -32,7 +34,7 @@ _SD_PER_MEDIAN_DEVIATION = 1.4826
 Floats = NDArray[np.float64]
 
 
-class PowerLawSurvival(Result):
+class PowerLawSurvival(Result, stored_as="power_law_survival"):
     """On how many documents a power law survives its test.
 
     Attributes:
@@ -47,7 +49,7 @@ class PowerLawSurvival(Result):
     sampled: bool
 
 
-class CorpusStudy(Result):
+class CorpusStudy(Result, stored_as="corpus_study"):
     """A corpus, summed up.
 
     Attributes:
@@ -57,12 +59,15 @@ class CorpusStudy(Result):
         outliers: Documents over four robust standard deviations from what their length predicts.
         duplicates, near_duplicates, looping: The numbers of such documents. `copies` lists the first thousand of each.
         sets: The laws of the whole set, whose group is None, and of each group.
+        comparison, makeup: How the groups differ in their documents' measures, and in what they are made of, just as
+            `compare` finds it.
         length, too_short: The words in a stretch on which groups were compared, and how many documents lack them.
         observation, paired_by: What the comparison counted as one observation, and the column that paired them.
         set_comparison, set_size: The groups' laws at one size, and that size in documents and in words of each.
         notes: What a reader should know of the groups, and of what was cut or left unread.
         table, frequencies: A row per document, and per word.
         growth: Heaps' curve of the set.
+        figure_comparison: The three comparisons as one result, whose `documents` are a sample of up to 2,000.
     """
 
     documents: int
@@ -79,6 +84,7 @@ class CorpusStudy(Result):
     pooled: FrequencyStudy | None
     sets: Table
     comparison: GroupComparison | None
+    makeup: GroupComparison | None
     length: int | None
     too_short: int
     observation: str
@@ -91,6 +97,7 @@ class CorpusStudy(Result):
     table: StoredTable = bulk()
     frequencies: StoredTable = bulk()
     growth: Table = bulk()
+    figure_comparison: FigureComparison | None = bulk()
 
     def summary(self) -> list[Table]:
         counts = ("documents", "failed", "words", "types", "duplicates", "near_duplicates", "looping")
@@ -99,7 +106,7 @@ class CorpusStudy(Result):
             figures["power_law_share"] = self.power_law.share
         if self.comparison and self.length:
             figures |= {"words_compared": self.length, "too_short_to_compare": self.too_short}
-        groups = self.comparison.summary()[-1:] if self.comparison else []
+        groups = self.figure_comparison.summary() if self.figure_comparison else []
         tables = [Table.of_estimates("Corpus", figures), *groups, self.distributions, self.laws_of(None)]
         return [table for table in (*tables, self.errors.head(10)) if len(table)]
 
@@ -113,7 +120,14 @@ class CorpusStudy(Result):
         tables = {"documents": self.table, "distributions": self.distributions, "outliers": self.outliers}
         tables |= {"copies": self.copies, "sets": self.sets} | (self.comparison.tables() if self.comparison else {})
         of_sets = self.set_comparison.tables() if self.set_comparison else {}
-        return tables | {f"set_{name}": table for name, table in of_sets.items()}
+        makeup = self.makeup.tables() if self.makeup else {}
+        tables |= {f"set_{name}": table for name, table in of_sets.items()}
+        return tables | {f"makeup_{name}": table for name, table in makeup.items()}
+
+
+def shown_documents(count: int) -> NDArray[np.int64]:
+    """The documents that a page draws: all, or so many at random as a figure can hold."""
+    return np.sort(np.random.default_rng(0).choice(count, min(count, MOST_SHOWN), replace=False))
 
 
 def _at_most(documents: NDArray[np.int64], most: int) -> NDArray[np.int64]:

@@ -2,37 +2,32 @@
 
 import io
 import json
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import polars as pl
 from numpy.typing import NDArray
 
-from wordlaws.core.extras import require
 from wordlaws.core.results import FORMAT_VERSION
 from wordlaws.core.tables import _FORMULA, Table
 from wordlaws.corpora.outcome import Strings
 from wordlaws.readers.records.collection import Batch
 from wordlaws.readers.records.record_files import short_cells
+from wordlaws.text.grouping import Lazy
 
 _ROWS_IN_A_GROUP = 50_000
-
-
-def polars() -> Any:
-    return require("polars", extra="corpus", purpose="A corpus")
 
 
 def strings(cells: Sequence[str | None], name: str = "") -> Any:
     """A polars column of text."""
     try:
-        return polars().Series(name, cells, polars().String)
+        return pl.Series(name, cells, pl.String)
     except UnicodeEncodeError:
-        return polars().Series(
-            name, [cell and cell.encode(errors="replace").decode() for cell in cells], polars().String
-        )
+        return pl.Series(name, [cell and cell.encode(errors="replace").decode() for cell in cells], pl.String)
 
 
 def _held(frame: Any) -> bytes:
@@ -55,18 +50,18 @@ class Listing:
         for name, cells in batch.columns.items():
             key = self.facts.setdefault(name, str(len(self.facts)))
             columns.append(strings(cells if self._is_text else short_cells(cells), key))
-        self._batches.append(_held(polars().DataFrame(columns)))
+        self._batches.append(_held(pl.DataFrame(columns)))
         self.size += len(batch)
 
     def frames(self) -> Iterator[Any]:
         """For each batch: `document`, `error`, and a column under each value of `facts`."""
         for held in self._batches:
-            frame = polars().read_ipc(held)
+            frame = pl.read_ipc(held)
             absent = [key for key in self.facts.values() if key not in frame.columns]
-            yield frame.with_columns(polars().lit(None, polars().String).alias(key) for key in absent)
+            yield frame.with_columns(pl.lit(None, pl.String).alias(key) for key in absent)
 
     def column(self, key: str) -> Any:
-        return polars().concat([frame[key].cast(polars().String) for frame in self.frames()])
+        return pl.concat([frame[key].cast(pl.String) for frame in self.frames()])
 
     def names(self, numbers: Any) -> Any:
         """The names of the documents with these numbers, in which null stays null."""
@@ -75,45 +70,20 @@ class Listing:
             own = wanted[slice(*wanted.searchsorted([first, first + len(frame)]))]
             found += frame["document"].gather(own - first).to_list()
             first += len(frame)
-        return numbers.replace_strict(wanted, strings(found), default=None, return_dtype=polars().String)
-
-
-class Lazy(Mapping[str, Any]):
-    """Columns that are fetched each time that they are asked for."""
-
-    def __init__(self, names: Iterable[str], fetch: Callable[[str], Any]) -> None:
-        self._names, self._fetch = list(names), fetch
-
-    def __getitem__(self, name: str) -> Any:
-        if name not in self._names:
-            raise KeyError(name)
-        return self._fetch(name)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
+        return numbers.replace_strict(wanted, strings(found), default=None, return_dtype=pl.String)
 
 
 class _Parquet(Lazy):
     """The columns of a Parquet file in memory, as lists or arrays. Those that are asked for are kept."""
 
     def __init__(self, content: bytes) -> None:
-        super().__init__(polars().scan_parquet(content).collect_schema().names(), self._column)
+        super().__init__(pl.scan_parquet(content).collect_schema().names(), self._column)
         self.content = content
         self._kept: dict[str, Any] = {}
 
     def series(self, name: str) -> Any:
         return (
-            polars()
-            .scan_parquet(self.content)
-            .select(polars().selectors.by_index(self._names.index(name)))
-            .collect()
-            .to_series()
+            pl.scan_parquet(self.content).select(pl.selectors.by_index(self._names.index(name))).collect().to_series()
         )
 
     def _column(self, name: str) -> Any:
@@ -131,7 +101,7 @@ class StoredTable(Table):
     def of(title: str, frames: Iterable[Any], settings: Mapping[str, Any], terms: Any = None) -> "StoredTable":
         """From polars frames with the same columns."""
         output, stamp = io.BytesIO(), json.dumps({"format_version": FORMAT_VERSION, "settings": settings})
-        polars().scan_ipc(list(map(_held, frames))).sink_parquet(
+        pl.scan_ipc(list(map(_held, frames))).sink_parquet(
             output,
             compression="zstd",
             compression_level=1,
@@ -146,11 +116,11 @@ class StoredTable(Table):
         return self.columns
 
     def __len__(self) -> int:
-        return self.scan().select(polars().len()).collect().item()
+        return self.scan().select(pl.len()).collect().item()
 
     def scan(self) -> Any:
         """The table as a polars LazyFrame."""
-        return polars().scan_parquet(self._stored.content)
+        return pl.scan_parquet(self._stored.content)
 
     def series(self, name: str) -> Any:
         """A column as polars holds it."""
@@ -163,7 +133,7 @@ class StoredTable(Table):
     def taken(self, numbers: NDArray[np.int64]) -> Any:
         """The rows with these rising numbers, as a polars frame."""
         by_frame = (numbers[numbers // _ROWS_IN_A_GROUP == each] % _ROWS_IN_A_GROUP for each in count())
-        return polars().concat([frame[own] for frame, own in zip(self.frames(), by_frame, strict=False)])
+        return pl.concat([frame[own] for frame, own in zip(self.frames(), by_frame, strict=False)])
 
     def head(self, count: int) -> Table:
         return Table(self.title, self.scan().head(count).collect().to_dict(as_series=False), self.terms)
@@ -185,8 +155,8 @@ class StoredTable(Table):
             for frame in self.frames():
                 # polars would take some names for patterns.
                 numbered = (column.alias(str(place)) for place, column in enumerate(frame))
-                inert = [_inert(column) if column.dtype == polars().String else column for column in numbered]
-                polars().DataFrame(inert).write_csv(file, include_header=False)
+                inert = [_inert(column) if column.dtype == pl.String else column for column in numbered]
+                pl.DataFrame(inert).write_csv(file, include_header=False)
 
 
 def _inert(column: Any) -> Any:

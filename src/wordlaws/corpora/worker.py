@@ -1,16 +1,18 @@
 """Measuring batches of documents in child processes, on this machine or on a cluster's worker alike."""
 
+import json
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordlaws.comparison.length import stretch_means
-from wordlaws.core.errors import TooLittleData
+from wordlaws.core.errors import TooLittleData, spelling_flags, spells_flags
 from wordlaws.core.isolation import CallLost, Isolation
+from wordlaws.core.notes import Note
 from wordlaws.core.results import to_json_value
 from wordlaws.corpora.columns import identity, measured_columns
 from wordlaws.corpora.outcome import Outcome, PackedTokens, Strings, pack, packed_tokens, unpacked_corpus
@@ -27,7 +29,7 @@ _PIECE = 64
 
 
 @dataclass(frozen=True, kw_only=True)
-class Recipe:
+class RowRules:
     """All that decides a document's row."""
 
     measures: tuple[Measure, ...]
@@ -36,6 +38,7 @@ class Recipe:
     window: int
     intervals: bool
     reading: dict[str, Any]
+    names_flags: bool = field(default_factory=spells_flags)
 
     def settings(self, workers: int | None = 1) -> Settings:
         chosen = {"replicates": self.replicates, "window": self.window, "seed": self.seed}
@@ -46,15 +49,16 @@ class Recipe:
 
     def needs_schemes(self) -> bool:
         """Whether a measure may ask for another of an analyser's schemes."""
-        return any(each.topic in ("cohesion", "interaction") or not each.is_ours() for each in self.measures)
+        return any(each.topic in ("cohesion", "interaction") or not each.is_ours for each in self.measures)
 
     def is_slow(self) -> bool:
         return self.intervals or self.needs_schemes() or any(each.slow for each in self.measures)
 
     @cached_property
     def described(self) -> dict[str, Any]:
-        """The recipe as plain data."""
-        return to_json_value(vars(self) | {"measures": list(map(identity, self.measures))})
+        """The settings as plain data."""
+        settings = {name: value for name, value in vars(self).items() if name != "names_flags"}
+        return to_json_value(settings | {"measures": list(map(identity, self.measures))})
 
 
 class Reading(NamedTuple):
@@ -70,10 +74,10 @@ class Reading(NamedTuple):
     def part(self, which: slice) -> "Reading":
         return Reading(self.names[which], self.contents[which], self.languages and self.languages[which])
 
-    def outcome(self, recipe: Recipe) -> Outcome:
-        corpus, failures = read_documents(*self, recipe.reading, one_by_one=recipe.needs_schemes(), workers=1)
+    def outcome(self, rules: RowRules) -> Outcome:
+        corpus, failures = read_documents(*self, rules.reading, one_by_one=rules.needs_schemes(), workers=1)
         size, usual = len(corpus), corpus.text.origin
-        values, missing = measured_columns(CorpusSubject(corpus, recipe.settings()), recipe.measures)
+        values, missing = measured_columns(CorpusSubject(corpus, rules.settings()), rules.measures)
         errors = dict.fromkeys(np.flatnonzero(values["words"] == 0).tolist(), _NO_WORDS)
         errors |= {position: cause_of(error, self.names[position]) for position, error in failures.items()}
         own = [(position, origin) for position, (origin, _) in corpus.own.items()]
@@ -93,6 +97,7 @@ class Reading(NamedTuple):
             "error": Strings.of(size, None, errors.items()),
             "missing": Strings([*missing.distinct, None], missing.codes),
             "notes": described(lambda origin: " ".join(origin.notes) or None, None),
+            "typed_notes": described(_packed_notes, None),
         }
         # A record without words stays so. Any other failure may pass, as when a package is installed.
         is_final = all(
@@ -100,8 +105,17 @@ class Reading(NamedTuple):
             for position, error in failures.items()
         )
         return Outcome(
-            size, is_final, pack(values | strings), packed_tokens(corpus, with_analyses=recipe.needs_schemes())
+            size, is_final, pack(values | strings), packed_tokens(corpus, with_analyses=rules.needs_schemes())
         )
+
+
+def _packed_notes(origin: Origin) -> str | None:
+    return json.dumps([(note, note.kind, note.role) for note in map(Note.of, origin.notes)]) if origin.notes else None
+
+
+def unpacked_notes(cell: str) -> list[Note]:
+    """The notes in a cell of the column "typed_notes"."""
+    return [Note(*each) for each in json.loads(cell)]
 
 
 def _described(key: str, origin: Origin) -> str | None:
@@ -121,38 +135,36 @@ class Stretching(NamedTuple):
     def part(self, which: slice) -> "Stretching":
         return self._replace(documents=self.documents[which])
 
-    def outcome(self, recipe: Recipe) -> Outcome:
-        corpus, measures = unpacked_corpus(self.tokens), [each for each in recipe.measures if each.compared]
-        means = partial(stretch_means, measures=measures, length=self.length, settings=recipe.settings())
-        if corpus.own:
-            texts = map(corpus.__getitem__, self.documents)
-            found = [means(text, np.array([0, len(text)])) for text in texts]
-        else:
-            found = [means(corpus.text, corpus.offsets[self.documents.start : self.documents.stop + 1])]
-        values = {each.name: np.concatenate([part[each.name] for part in found]) for each in measures}
+    def outcome(self, rules: RowRules) -> Outcome:
+        corpus = unpacked_corpus(self.tokens)
+        corpus = corpus if self.size() == len(corpus) else corpus[self.documents.start : self.documents.stop]
+        values = stretch_means(
+            corpus, [each for each in rules.measures if each.compared], self.length, rules.settings()
+        )
         return Outcome(self.size(), True, pack(values))
 
 
 Job = Reading | Stretching
 
 
-def _attempt(job: Job, recipe: Recipe) -> Outcome | str:
+def _attempt(job: Job, rules: RowRules) -> Outcome | str:
     """The outcome, or whatever went wrong."""
     try:
-        return job.outcome(recipe)
+        with spelling_flags(rules.names_flags):
+            return job.outcome(rules)
     except Exception as error:
         return cause_of(error, job.names[0] if isinstance(job, Reading) else "")
 
 
-def _warm_up(recipe: Recipe) -> None:
+def _warm_up(rules: RowRules) -> None:
     """Load or compile the kernels, which must not count against a document's time."""
     ranks = np.random.default_rng(0).zipf(1.3, _WARM_UP_WORDS).tolist()
     words = [f"w{rank}" if rank != 3 else "." for rank in ranks]
-    ours = tuple(measure for measure in recipe.measures if measure.is_ours())
+    ours = tuple(measure for measure in rules.measures if measure.is_ours)
     Text.from_string(" ".join(words * 2))  # long enough to load numba
-    plain = recipe.reading | {"format": None, "language": None, "scheme": None, "tags": (), "lemmas": False}
+    plain = rules.reading | {"format": None, "language": None, "scheme": None, "tags": (), "lemmas": False}
     job = Reading(["long", "short"], [" ".join(words), " ".join(words[:200])], None)
-    _attempt(job, replace(recipe, measures=ours, replicates=1, intervals=False, reading=plain))
+    _attempt(job, replace(rules, measures=ours, replicates=1, intervals=False, reading=plain))
 
 
 _isolations: dict[str, Isolation] = {}
@@ -168,12 +180,12 @@ def _isolation(run: str) -> Isolation:
         return _isolations[run]
 
 
-def _outcomes(run: str, recipe: Recipe, seconds: float, job: Job) -> list[Outcome]:
+def _outcomes(run: str, rules: RowRules, seconds: float, job: Job) -> list[Outcome]:
     """A job that fails is done again in pieces, until the document at fault fails alone."""
     size = job.size()
     try:
         found = _isolation(run).call(
-            partial(_attempt, job, recipe), seconds=seconds, warm_up=partial(_warm_up, recipe), tries=1 + (size == 1)
+            partial(_attempt, job, rules), seconds=seconds, warm_up=partial(_warm_up, rules), tries=1 + (size == 1)
         )
     except CallLost as error:
         found = str(error)
@@ -183,12 +195,12 @@ def _outcomes(run: str, recipe: Recipe, seconds: float, job: Job) -> list[Outcom
         return [Outcome(1, False, pack({"error": Strings.of(1, found)}))]
     step = _PIECE if size > _PIECE else 1
     pieces = (job.part(slice(first, first + step)) for first in range(0, size, step))
-    return [outcome for piece in pieces for outcome in _outcomes(run, recipe, seconds, piece)]
+    return [outcome for piece in pieces for outcome in _outcomes(run, rules, seconds, piece)]
 
 
-def do_job(run: str, recipe: Recipe, seconds: float, keyed: tuple[str, Job]) -> tuple[str, list[Outcome]]:
+def do_job(run: str, rules: RowRules, seconds: float, keyed: tuple[str, Job]) -> tuple[str, list[Outcome]]:
     """A job's key and its outcomes, from the child processes of this run."""
-    return keyed[0], _outcomes(run, recipe, seconds, keyed[1])
+    return keyed[0], _outcomes(run, rules, seconds, keyed[1])
 
 
 def finish(run: str) -> None:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from wordlaws.core.errors import TooLittleData
 from wordlaws.core.estimate import Estimate
+from wordlaws.core.recording import recorded, unrecorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.measures import Subject, declare, shared
 from wordlaws.readers.given import TextLike, as_text
@@ -18,7 +19,7 @@ from wordlaws.text.text import NumberedWords
 _FEWEST_TYPES = 10
 
 
-class Abbreviation(Result):
+class Abbreviation(Result, stored_as="abbreviation"):
     """Word length against frequency. The baselines deal the lengths out to the words at random.
 
     Attributes:
@@ -33,6 +34,7 @@ class Abbreviation(Result):
     lengths: NDArray[np.number] = bulk()
 
 
+@recorded
 def abbreviation(text: TextLike) -> Abbreviation:
     """How a word's length, in Unicode characters, falls with its frequency.
 
@@ -63,7 +65,7 @@ def abbreviation(text: TextLike) -> Abbreviation:
 
 @shared
 def abbreviation_of(subject: Subject) -> Abbreviation:
-    return abbreviation(subject.text)
+    return unrecorded(abbreviation)(subject.text)
 
 
 def _dealt_at_random(field: str, subject: Subject) -> tuple[float, float]:

@@ -58,14 +58,14 @@ def _find_bigrams(
     return distinct
 
 
-class Pace(Result):
+class Pace(Result, stored_as="pace"):
     """m(t) = slope·t + intercept: the tokens from the t-th new word up to the next."""
 
     slope: float
     intercept: float
 
 
-class Repetition(Result):
+class Repetition(Result, stored_as="repetition"):
     """p(t) = scale·t^exponent: among steps to old words, the share that repeat a bigram."""
 
     scale: float

@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from wordlaws.core.errors import TooLittleData, check_count
 from wordlaws.core.jit import kernel
+from wordlaws.core.recording import recorded, unrecorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.measures import Subject, declare, shared
 from wordlaws.measures.catalogue import Claim
@@ -16,7 +17,7 @@ FEWEST_USES = 100
 _MOST_STEPS = 100
 
 
-class Burstiness(Result):
+class Burstiness(Result, stored_as="burstiness"):
     """The median Weibull shape of the `words` that are used at least `fewest_uses` times.
 
     Attributes:
@@ -78,6 +79,7 @@ def weibull_shapes(values: NDArray[np.float64], sizes: NDArray[np.int64]) -> NDA
     return shapes
 
 
+@recorded
 def burstiness(text: TextLike, *, fewest_uses: int = FEWEST_USES) -> Burstiness:
     """Fit the gaps τ between each frequent word's uses with the survival function exp(−(τ/s)^β).
 
@@ -113,7 +115,7 @@ def burstiness(text: TextLike, *, fewest_uses: int = FEWEST_USES) -> Burstiness:
 
 @shared
 def burstiness_of(subject: Subject) -> Burstiness:
-    return burstiness(subject.text)
+    return unrecorded(burstiness)(subject.text)
 
 
 _law = partial(

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.core.errors import TooLittleData
+from wordlaws.laws.word_network import network_of
 from wordlaws.measures import Subject, declare, shared
-from wordlaws.networks.measures import network_of
 from wordlaws.networks.out_ratios import LAWS, WELL_LINKED_ABOVE, out_ratio_distances, well_linked_ratios
 from wordlaws.stats.bins import binned_law
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from wordlaws.core.jit import kernel
 from wordlaws.core.parallel import lazy_map, worker_count
 from wordlaws.measures import Subject, declare, shared
-from wordlaws.measures.sets import Documents, as_set
+from wordlaws.measures.sets import SummarisedMembers, as_set
 from wordlaws.measures.subject import Offsets
 
 NEAR = 0.7
@@ -32,7 +32,16 @@ _ODD = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np
 _LENDERS = np.argsort(np.arange(1, _BINS**2 + 1, dtype=np.uint64).reshape(_BINS, _BINS) ** 5 * _ODD[0], axis=1)
 
 Hashes = NDArray[np.uint64]
-_law = partial(declare, topic="sets", needs="documents", headline=True, bounds=(0, 1), null=None, compared=False)
+_law = partial(
+    declare,
+    topic="sets",
+    needs="documents",
+    summary="sketches",
+    headline=True,
+    bounds=(0, 1),
+    null=None,
+    compared=False,
+)
 
 
 def word_hashes(words: Sequence[str]) -> Hashes:
@@ -156,8 +165,11 @@ class Sketches:
 
 
 @shared
-def copies_of(documents: Documents) -> Copies:
-    sketches = Sketches(len(documents.block_of), word_hashes(documents.text.vocabulary))
+def copies_of(documents: Subject) -> Copies:
+    """Which of a subject's documents copy an earlier one, and which loop."""
+    if isinstance(documents, SummarisedMembers):
+        return documents.copies
+    sketches = Sketches(len(documents.word_offsets()) - 1, word_hashes(documents.text.vocabulary))
     sketches.add(documents.word_ids(), documents.word_offsets())
     return sketches.copies(documents.settings.workers)
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlaws.core.recording import recorded
 from wordlaws.core.tables import Table
 from wordlaws.measures import Measured, Subject, declare, evaluate, of_topic, shared
 from wordlaws.networks.of_text import dependencies_in, text_to_link
@@ -77,7 +78,7 @@ def _distribution(spans: _Spans) -> Table:
     return Table("Dependency distances", columns | {"random_order": chances[::-1].cumsum().cumsum()[::-1]})
 
 
-class DependencyStudy(Measured):
+class DependencyStudy(Measured, stored_as="dependency_study"):
     """The dependencies of a parsed text, without marks. Each baseline is exact, for random order in each sentence.
 
     Attributes:
@@ -95,6 +96,7 @@ class DependencyStudy(Measured):
         return cls(estimates=estimates, distances=distances, origin=subject.text.origin)
 
 
+@recorded
 def study_dependencies(text: TextLike) -> DependencyStudy:
     """The distances from words to their heads in a parsed text, such as a CoNLL-U file, against random order.
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wordlaws.core.errors import TooLittleData
 from wordlaws.core.jit import kernel
 from wordlaws.core.parallel import Seed
+from wordlaws.core.recording import recorded
 from wordlaws.measures import Measured, Subject, declare, evaluate, of_topic
 from wordlaws.measures.subject import Offsets
 from wordlaws.readers.given import TextLike
@@ -145,7 +146,7 @@ def _(subject: Subject) -> Floats:
     return (words / runs).mean(axis=0)
 
 
-class Diversity(Measured):
+class Diversity(Measured, stored_as="diversity"):
     """Lexical diversity.
 
     With N words of V types and frequencies f:
@@ -170,6 +171,7 @@ class Diversity(Measured):
         return cls(estimates=evaluate(subject, of_topic(cls.topic)).estimates, mattr_window=subject.settings.window)
 
 
+@recorded
 def diversity(
     text: TextLike, *, window: int = 100, shuffles: int = 10, rng: Seed = 0, workers: int | None = None
 ) -> Diversity:

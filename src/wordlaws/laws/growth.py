@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from wordlaws.core.errors import TooLittleData
 from wordlaws.core.jit import kernel
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import bulk
 from wordlaws.core.tables import Table
 from wordlaws.laws.richness import spectrum_of
@@ -91,7 +92,7 @@ def _(subject: Subject) -> float:
     return np.exp(_line(subject).intercept)
 
 
-class VocabularyGrowth(Measured):
+class VocabularyGrowth(Measured, stored_as="vocabulary_growth"):
     """Heaps' law. The `shuffled` value of `heaps` is the slope of the exact expectation in random order.
 
     Attributes:
@@ -116,6 +117,7 @@ class VocabularyGrowth(Measured):
         return cls(estimates=found, curve=Table("Vocabulary growth", curve))
 
 
+@recorded
 def heaps_law(text: TextLike) -> VocabularyGrowth:
     """The growth of a text's vocabulary of words.
 

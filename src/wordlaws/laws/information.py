@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.core.errors import TooLittleData, check_count
+from wordlaws.core.recording import recorded, unrecorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.laws.parts import equal_parts, shuffled_counts, sum_over_parts, word_ids
 from wordlaws.measures import Subject, declare, shared
@@ -17,7 +18,7 @@ _SHORTEST_TEXT = 200
 _SCALES_PER_DECADE = 8
 
 
-class WordInformation(Result):
+class WordInformation(Result, stored_as="word_information"):
     """The information in `bits` per word at the `scale`, the part length in words at which it is largest.
 
     Attributes:
@@ -53,6 +54,7 @@ def _bits_by_type(words: NDArray[np.int32], counts: NDArray[np.int64], length: i
     return (observed - expected[uses]) / parts.size
 
 
+@recorded
 def word_information(text: TextLike, *, scale: int | None = None) -> WordInformation:
     """How much the words tell, in bits per word, of which of the text's equal parts they are in.
 
@@ -90,9 +92,9 @@ def word_information(text: TextLike, *, scale: int | None = None) -> WordInforma
 def information_of(subject: Subject) -> WordInformation:
     """A shuffle or a part is measured at its text's own scale, as far as it reaches."""
     if subject.original is None:
-        return word_information(subject.text)
+        return unrecorded(word_information)(subject.text)
     scale = min(information_of(subject.original).scale, int(subject.lengths()[0]) // 2)
-    return word_information(subject.text, scale=scale)
+    return unrecorded(word_information)(subject.text, scale=scale)
 
 
 @declare(

@@ -245,7 +245,7 @@ def _(subject: Subject) -> float:
     return 1 / (_progression(subject).fit.alpha - 1)
 
 
-class Calibration(Measured):
+class Calibration(Measured, stored_as="calibration"):
     """The controlled growth process as calibrated to a text's whole `units`.
 
     An incomplete last unit is dropped, and Korean is counted in the scheme "particles". A power law is fitted to the
@@ -274,7 +274,7 @@ class Calibration(Measured):
     def of(cls, subject: Subject) -> Any:
         units, measures = len(_progression(subject).bounds) - 1, of_topic(cls.topic)
         estimates = evaluate(subject, measures).estimates
-        counts = {
-            each.key or each.name: int(estimates[each.name]) for each in measures if each.whole and each.is_ours()
+        counts: dict[str, Any] = {
+            each.key or each.name: int(estimates[each.name]) for each in measures if each.whole and each.is_ours
         }
         return cls(estimates=estimates, unit=subject.settings.unit, units=units, **counts)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from wordlaws.core.errors import TooLittleData
 from wordlaws.core.jit import kernel
 from wordlaws.measures import Subject, declare, shared
-from wordlaws.measures.sets import Documents, as_set
+from wordlaws.measures.sets import Members, as_set
 from wordlaws.measures.subject import Offsets
 
 ORDERS = (1, 2, 3, 4)
@@ -72,7 +72,7 @@ def _recurring(ids: Ids, starts: Ids, offsets: Offsets, kinds: int) -> Repeated:
 
 
 @shared
-def _repeated(documents: Documents) -> list[Repeated]:
+def _repeated(documents: Members) -> list[Repeated]:
     words = documents.word_ids()
     starts = np.arange(len(words), dtype=np.int32)
     found = [_recurring(words, starts, documents.word_offsets(), len(documents.text.vocabulary))]

@@ -148,7 +148,7 @@ def _profile(text: Text, sentences: _Sentences, excess: NDArray[np.float64]) -> 
     return Table("Overlap along the text", columns)
 
 
-class Overlap(Measured):
+class Overlap(Measured, stored_as="overlap"):
     """The mean cosine of adjacent sentences' word sets, less its exact expectation under sentence shuffling.
 
     The cosine of two sets is |A ∩ B|/√(|A|·|B|), and sentences without words are dropped. The expectation is the mean

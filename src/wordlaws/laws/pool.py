@@ -10,7 +10,7 @@ from wordlaws.core.errors import TooLittleData
 from wordlaws.core.jit import kernel
 from wordlaws.laws.growth import FITTED_FROM
 from wordlaws.measures import Subject, declare, shared
-from wordlaws.measures.sets import Documents, as_set
+from wordlaws.measures.sets import Members, SummarisedMembers, as_set
 from wordlaws.measures.subject import BLOCKS, Offsets
 from wordlaws.stats.lines import fit_log_line, log_spaced
 from wordlaws.text.ids import count_ids
@@ -19,7 +19,7 @@ _FEWEST_DOCUMENTS = 10
 _FITTED_SIZES = 30
 
 Floats = NDArray[np.float64]
-_law = partial(declare, topic="sets", needs="documents", headline=True)
+_law = partial(declare, topic="sets", needs="documents", summary="sums", headline=True)
 
 
 @kernel
@@ -102,7 +102,9 @@ class Spread:
 
 
 @shared
-def pool_of(documents: Documents) -> Pool:
+def pool_of(documents: Members) -> Pool:
+    if isinstance(documents, SummarisedMembers):
+        return documents.pool
     pool = Pool(count_ids(documents.word_ids(), len(documents.text.vocabulary)))
     pool.add(documents.word_ids(), documents.word_offsets(), documents.block_of)
     return pool

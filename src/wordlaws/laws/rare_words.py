@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.core.errors import TooLittleData, check_count
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.laws.parts import word_ids
 from wordlaws.measures import Subject, declare, shared
@@ -20,7 +21,7 @@ _LAGS = 25
 _CROWDING_LAGS = 20
 
 
-class RareWordCorrelation(Result):
+class RareWordCorrelation(Result, stored_as="rare_word_correlation"):
     """The autocorrelation of a series of `gaps` gaps: at lag 1, and at each of `lags`."""
 
     autocorrelation: float
@@ -61,6 +62,7 @@ def _gaps_of(subject: Subject) -> NDArray[np.float64]:
     return centred / np.sqrt(variance)
 
 
+@recorded
 def rare_word_correlation(text: TextLike, *, longest_lag: int = 1000) -> RareWordCorrelation:
     """The autocorrelation of the gaps between the uses of the rarest words, a sixteenth of the text.
 

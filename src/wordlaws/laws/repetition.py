@@ -6,8 +6,8 @@ import numpy as np
 
 from wordlaws.core.errors import TooLittleData
 from wordlaws.laws.bigrams import Bigrams, Pace, Repetition
+from wordlaws.laws.word_network import MASUCCI, NetworkSubject
 from wordlaws.measures import Subject, declare, shared
-from wordlaws.networks.measures import MASUCCI, NetworkSubject
 from wordlaws.stats import fit_power_law
 
 _law = partial(declare, topic="network", counts="tokens", source=MASUCCI)

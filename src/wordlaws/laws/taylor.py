@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.core.errors import TooLittleData, check_count
+from wordlaws.core.recording import recorded, unrecorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.laws.parts import count_moments, equal_parts
 from wordlaws.measures import Subject, declare, shared
@@ -16,7 +17,7 @@ _FEWEST_WINDOWS = 10
 _SHORTEST_TEXT = 200
 
 
-class TaylorLaw(Result):
+class TaylorLaw(Result, stored_as="taylor_law"):
     """sd ≈ exp(intercept)·mean^exponent. `means` and `deviations` are in the order of the vocabulary."""
 
     exponent: float
@@ -27,6 +28,7 @@ class TaylorLaw(Result):
     deviations: NDArray[np.float64] = bulk()
 
 
+@recorded
 def taylor_law(text: TextLike, *, window: int = WINDOW) -> TaylorLaw:
     """The log-log slope of the standard deviation of each token's count per window against its mean.
 
@@ -59,7 +61,7 @@ def taylor_law(text: TextLike, *, window: int = WINDOW) -> TaylorLaw:
 
 @shared
 def taylor_of(subject: Subject) -> TaylorLaw:
-    return taylor_law(subject.text)
+    return unrecorded(taylor_law)(subject.text)
 
 
 @declare(

@@ -9,7 +9,7 @@ from importlib import import_module
 from pkgutil import iter_modules
 from typing import Any, Literal, NamedTuple, TypeVar
 
-from wordlaws.core.errors import InputError
+from wordlaws.core.errors import InputError, check_choice
 from wordlaws.core.tables import Term
 from wordlaws.measures.subject import Subject
 
@@ -65,6 +65,8 @@ class Measure:
         claim: What it can show about passages, if it beats shuffles of the sentences.
         comparatives: What a text with a higher value is, and one with a lower, as in "more varied than most".
         key: Its name within its topic's result, where that differs.
+        summary: For a measure of a set, the summary of the documents that suffices for it, however many they are.
+        is_ours: False for a measure of `define_measure`.
     """
 
     name: str
@@ -89,6 +91,8 @@ class Measure:
     claim: Claim | None = None
     comparatives: tuple[str, str] | None = None
     key: str = ""
+    summary: Literal["sums", "sketches"] | None = None
+    is_ours: bool = True
 
     def with_marks(self) -> "Measure":
         """The same measure, counted on words and marks."""
@@ -105,12 +109,9 @@ class Measure:
     def term(self) -> Term:
         return Term(self.label, f"{self.meaning} Counted on {COUNTED[self.counts]}.")
 
-    def is_ours(self) -> bool:
-        return self.compute.__module__.startswith(("wordlaws.laws.", "wordlaws.networks."))
-
     def __reduce_ex__(self, protocol: Any) -> Any:
         # Another process finds our own measures by name.
-        return (_restored, (self.name, self.counts)) if self.is_ours() else super().__reduce_ex__(protocol)
+        return (_restored, (self.name, self.counts)) if self.is_ours else super().__reduce_ex__(protocol)
 
 
 _declared: dict[str, Measure] = {}
@@ -122,6 +123,7 @@ def _restored(name: str, counts: Counts) -> Measure:
 
 def register(measure: Measure) -> None:
     """Add a measure, in place of any of its name."""
+    check_choice(f"the topic of {measure.name}", measure.topic, TOPICS)
     _declared[measure.name] = measure
     catalogue.cache_clear()
 
@@ -139,13 +141,13 @@ def declare(name: str, label: str, **facts: Any) -> Callable[[Compute], Compute]
 
 @cache
 def catalogue() -> dict[str, Measure]:
-    """Every measure by name, topic by topic. Ours are found in any module of `laws`, and in `networks.measures`."""
+    """Every measure by name, topic by topic. Ours are found in any module of `laws`."""
     for module in iter_modules(import_module("wordlaws.laws").__path__):
         import_module(f"wordlaws.laws.{module.name}")
-    import_module("wordlaws.networks.measures")
 
+    # The modules may have been imported in any order, so that of their names settles the order within a topic.
     def place(measure: Measure) -> tuple[int, bool, str]:
-        return list(TOPICS).index(measure.topic), not measure.is_ours(), measure.compute.__module__
+        return list(TOPICS).index(measure.topic), not measure.is_ours, measure.compute.__module__
 
     return {measure.name: measure for measure in sorted(_declared.values(), key=place)}
 

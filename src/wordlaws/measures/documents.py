@@ -1,7 +1,6 @@
 """A measure's value in each of many documents."""
 
 from collections.abc import Callable
-from importlib import import_module
 from typing import TypeVar
 
 import numpy as np
@@ -28,7 +27,10 @@ class CorpusSubject(Subject):
 
 
 def for_short_documents(name: str) -> Callable[[Shortcut], Shortcut]:
-    """Declare a quicker way to a measure's value in each document. Those that it gives none are measured alone."""
+    """Declare a quicker way to a measure's value in many documents at once.
+
+    Documents for which it has no value are measured one by one.
+    """
 
     def declared(shortcut: Shortcut) -> Shortcut:
         _shortcuts[name] = shortcut
@@ -40,7 +42,6 @@ def for_short_documents(name: str) -> Callable[[Shortcut], Shortcut]:
 def by_document(subject: Subject, measure: Measure) -> tuple[Floats, dict[str, NDArray[np.int64]]]:
     """A measure's value in each of a subject's documents, and for each reason, the documents that lack one."""
     assert subject.offsets is not None
-    import_module("wordlaws.networks.short_texts")
     seen = measure.seen_in(subject)
     is_short = np.diff(seen.word_offsets()) < measure.least
     lacking = {needs_more(measure): np.flatnonzero(is_short)}
@@ -63,10 +64,12 @@ def by_document(subject: Subject, measure: Measure) -> tuple[Floats, dict[str, N
 
 def document_of(subject: Subject, number: int) -> Subject:
     """One document's own subject, which its measures share."""
-    assert subject.offsets is not None
     restart_clock()  # a time limit is for one document
-    if (document_of, number) not in subject.done:
-        start, stop = subject.offsets[number : number + 2].tolist()
-        text = subject.corpus[number] if isinstance(subject, CorpusSubject) else passage(subject.text, start, stop)
-        subject.done[document_of, number] = Subject(text, subject.settings), None
-    return subject.done[document_of, number][0]
+    return subject.remembered((document_of, number), _document, subject, number)
+
+
+def _document(subject: Subject, number: int) -> Subject:
+    if isinstance(subject, CorpusSubject):
+        return Subject(subject.corpus[number], subject.settings)
+    assert subject.offsets is not None
+    return Subject(passage(subject.text, *subject.offsets[number : number + 2].tolist()), subject.settings)

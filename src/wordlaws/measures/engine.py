@@ -100,15 +100,17 @@ def with_intervals(
 
 
 def on_null(subject: Subject, work: Keep, count: int, by: ShuffleBy) -> list[Any]:
-    """What `work` makes of each of `count` seeded shuffles. Those of a book are kept for the next measures."""
+    """What `work` makes of each of `count` seeded shuffles.
+
+    The first shuffles of a text of up to 500,000 tokens are kept for the next measure.
+    """
     at_once, each = _shares_of_workers(subject, count)
 
     def trial(random: np.random.Generator) -> Any:
         number = random.bit_generator.seed_seq.spawn_key[0]  # type: ignore[attr-defined]
-        shuffle = subject.done[by, number][0] if (by, number) in subject.done else subject.shuffled(random, by, each)
         if number < SHUFFLES and subject.size() <= _TOKENS_OF_KEPT_SHUFFLE:
-            subject.done[by, number] = shuffle, None
-        return work(shuffle)
+            return work(subject.remembered((by, number), subject.shuffled, random, by, each))
+        return work(subject.shuffled(random, by, each))
 
     return seeded_map(trial, count, rng=subject.settings.seed, workers=at_once, label="Shuffling")
 

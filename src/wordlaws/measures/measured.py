@@ -1,10 +1,11 @@
 """The result that holds a topic's measures."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, ClassVar
 
 from wordlaws.core.estimate import Estimate
+from wordlaws.core.recipe import Recipe
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
 from wordlaws.measures.catalogue import TOPICS, Measure, catalogue, of_topic, terms_of
@@ -21,7 +22,24 @@ def measure_table(title: str, estimates: dict[str, Estimate], measures: Iterable
     return Table.of_estimates(title, shown).explained(terms_of(measures))
 
 
-class Measured(Result):
+class MeasureValues(Result, stored_as="measurements"):
+    """Any measures by name, as a result that can be shown and stored."""
+
+    measures: dict[str, Estimate]
+
+    def summary(self) -> list[Table]:
+        return [measure_table("Measures", self.measures)]
+
+
+class Measurements(dict[str, Estimate]):
+    """Estimates by the names of their measures, with the `recipe` that gave them."""
+
+    def __init__(self, estimates: Mapping[str, Estimate], recipe: Recipe | None = None) -> None:
+        super().__init__(estimates)
+        self.recipe = recipe
+
+
+class Measured(Result, stored_as="measured"):
     """Each measure of a topic is an attribute, and a key in JSON. Subclasses add their curves and fits."""
 
     topic: ClassVar[str] = "own"

@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from wordlaws.core.errors import TooLittleData
 from wordlaws.measures.subject import BLOCKS, Settings, Subject, shared
 from wordlaws.text import Text
-from wordlaws.text.corpus import Corpus, Offsets
+from wordlaws.text.corpus import Corpus
+from wordlaws.text.ids import Offsets
 from wordlaws.text.text import ShuffleBy
 
 
@@ -21,7 +22,7 @@ def dealt(units: NDArray[Any], seed: int) -> NDArray[np.int8]:
     return (np.random.default_rng(seed).permutation(len(distinct)) % BLOCKS).astype(np.int8)[unit_of]
 
 
-class Documents(Subject):
+class Members(Subject):
     """The documents of a set, each in its block. The set and its parts share the work that is done on this."""
 
     def __init__(self, text: Text, settings: Settings, offsets: Offsets | None, block_of: NDArray[np.int8]) -> None:
@@ -29,10 +30,18 @@ class Documents(Subject):
         self.block_of = block_of
 
 
+class SummarisedMembers(Members):
+    """The documents of a set that was too large to hold, of which only the sums and the copies were kept."""
+
+    def __init__(self, counted: Text, settings: Settings, block_of: NDArray[np.int8], pool: Any, copies: Any) -> None:
+        super().__init__(counted, settings, None, block_of)
+        self.pool, self.copies = pool, copies
+
+
 class SetSubject(Subject):
     """Documents as one text, end to end, less those of the block `left_out`."""
 
-    def __init__(self, documents: Documents, left_out: int | None = None) -> None:
+    def __init__(self, documents: Members, left_out: int | None = None) -> None:
         super().__init__(documents.text, documents.settings)
         self.documents, self.left_out = documents, left_out
 
@@ -43,7 +52,7 @@ class SetSubject(Subject):
         units = np.arange(len(corpus)) if units is None else units
         if not words.all():
             corpus, units = corpus[words > 0], units[words > 0]
-        return SetSubject(Documents(corpus.text, settings, corpus.offsets, dealt(units, settings.seed)))
+        return SetSubject(Members(corpus.text, settings, corpus.offsets, dealt(units, settings.seed)))
 
     @shared
     def kept(self) -> NDArray[np.bool_]:
@@ -67,9 +76,10 @@ class SetSubject(Subject):
     def widening(self, factor: float) -> float:
         return 1
 
-    def _derived(self, documents: Documents, left_out: int | None, workers: int) -> "SetSubject":
+    def _derived(self, documents: Members, left_out: int | None, workers: int) -> "SetSubject":
         subject = copy(self)
-        subject.documents, subject.left_out, subject.done = documents, left_out, {}
+        subject.forget()
+        subject.documents, subject.left_out = documents, left_out
         subject.settings, subject.original = replace(self.settings, workers=workers), weakref.proxy(self)
         return subject
 
@@ -79,7 +89,7 @@ class SetSubject(Subject):
     def shuffled(self, random: np.random.Generator, by: ShuffleBy, workers: int) -> "SetSubject":
         """Tokens or sentences are dealt anew to documents of the same lengths."""
         whole = self.documents
-        mixed = Documents(whole.text.shuffled(rng=random, by=by), whole.settings, whole.offsets, whole.block_of)
+        mixed = Members(whole.text.shuffled(rng=random, by=by), whole.settings, whole.offsets, whole.block_of)
         return self._derived(mixed, self.left_out, workers)
 
 

@@ -63,19 +63,11 @@ class Settings:
 
 
 def shared(work: Callable[[Any], T]) -> Callable[[Any], T]:
-    """Mark a function of a subject, so that it runs once for each, whether or not it finds enough data."""
+    """Mark a function of a subject, so that it runs once for each."""
 
     @wraps(work)
     def once(subject: "Subject") -> T:
-        if once not in subject.done:
-            try:
-                subject.done[once] = work(subject), None
-            except TooLittleData as error:
-                subject.done[once] = None, str(error)
-        found, reason = subject.done[once]
-        if reason:
-            raise TooLittleData(reason)
-        return found
+        return subject.remembered(once, work, subject)
 
     return once
 
@@ -128,7 +120,23 @@ class Subject:
         self._text, self.settings, self.offsets = text, settings, offsets
         self.original: Subject | None = None
         self.counts_marks = False
-        self.done: dict[object, tuple[Any, str | None]] = {}
+        self._done: dict[object, tuple[Any, str | None]] = {}
+
+    def remembered(self, key: object, work: Callable[..., T], *arguments: Any) -> T:
+        """What `work` gives, done once for each `key`, whether or not it finds enough data."""
+        if key not in self._done:
+            try:
+                self._done[key] = work(*arguments), None
+            except TooLittleData as error:
+                self._done[key] = None, str(error)
+        found, reason = self._done[key]
+        if reason:
+            raise TooLittleData(reason)
+        return found
+
+    def forget(self) -> None:
+        """Let go of all that was remembered."""
+        self._done = {}
 
     @staticmethod
     def of(text: TextLike, *, rng: Seed = 0, **settings: Any) -> "Subject":
@@ -221,13 +229,12 @@ class Subject:
         return factor * float(np.clip(self.unlikeness() / _UNLIKE_ABOVE, 1, _MOST_WIDENING))
 
     def without(self, block: int, workers: int) -> "Subject":
-        """The text less one of its contiguous blocks. Those of a book are kept, for the next measures to share."""
-        if (BLOCKS, block) in self.done:
-            return self.done[BLOCKS, block][0]
-        rest = self.derived(_without_block(self.text, block), workers)
-        if self.size() <= _TOKENS_KEPT:
-            self.done[BLOCKS, block] = rest, None
-        return rest
+        """The text less one of its contiguous blocks. Up to two million tokens, it is kept for the next measure."""
+
+        def rest() -> Subject:
+            return self.derived(_without_block(self.text, block), workers)
+
+        return self.remembered((BLOCKS, block), rest) if self.size() <= _TOKENS_KEPT else rest()
 
 
 def _without_block(text: Text, block: int) -> Text:

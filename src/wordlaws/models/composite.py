@@ -157,7 +157,7 @@ class Composite(TextModel[Text]):
         text = as_text(text)
         text = scorecard.scored_part(text)
         start = cls(**fit_growth(text))
-        residuals = partial(_residuals, start, len(text), scorecard.statistics(text, names=_MATCHED))
+        residuals = partial(_residuals, start, len(text), scorecard.statistics(text, measures=_MATCHED))
         repeats = min(max(round(_TOKENS_PER_POINT / len(text)), 1), _MOST_REPEATS)
         best = search(residuals, len(_SEARCHED), repeats=repeats, random=generator(rng), workers=workers)
         return start._moved(best)
@@ -192,7 +192,7 @@ class Composite(TextModel[Text]):
 def _residuals(
     start: Composite, size: int, wanted: Mapping[str, float], point: Vector, random: np.random.Generator
 ) -> Vector:
-    found = scorecard.statistics(start._moved(point).sample(size, rng=random), names=wanted)
+    found = scorecard.statistics(start._moved(point).sample(size, rng=random), measures=wanted)
     deviations = np.nan_to_num(list(scorecard.deviations(found, wanted).values()))
     # Near zero this changes nothing; far off, it keeps one hopeless statistic from spoiling the rest.
     return np.arcsinh(2 * deviations) / 2

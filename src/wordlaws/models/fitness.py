@@ -7,13 +7,13 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from wordlaws.core.errors import InputError, TooLittleData, check_choice, check_count, check_range
+from wordlaws.core.errors import BadValue, InputError, TooLittleData, check_choice, check_count, check_range
+from wordlaws.core.labels import ChosenLabels
 from wordlaws.core.parallel import Seed, generator
 from wordlaws.core.tables import Table
 from wordlaws.models.fitness_arcs import draw_arcs, within_largest_component
 from wordlaws.models.model import Model
 from wordlaws.networks import Network
-from wordlaws.networks.labels import ChosenLabels
 
 Floats: TypeAlias = NDArray[np.float64]
 Weights: TypeAlias = Mapping[Any, float] | ArrayLike
@@ -48,7 +48,7 @@ def _checked_weights(weights: Weights) -> Floats:
 def power_law_weights(nodes: int, *, exponent: float) -> Floats:
     """Evenly spaced quantiles of the density x^-exponent on x ≥ 1, falling."""
     check_count("nodes", nodes, least=2, most=MOST_NODES)
-    check_range("the exponent", exponent, 1.1, 100)
+    check_range("exponent", exponent, 1.1, 100)
     return ((np.arange(nodes) + 0.5) / nodes) ** (-1 / (exponent - 1))
 
 
@@ -122,7 +122,7 @@ class DirectedFitness(Model[Network]):
         elif c is None or mean_degree is not None:
             raise InputError("give either a mean degree or the coefficient c")
         if not 0 < c < math.inf:
-            raise InputError(f"c must be a positive, finite number, not {c:g}")
+            raise BadValue("c", f"must be a positive, finite number, not {c:g}")
         self.c = float(c)
         self._passing_pairs = _passing_sums(self._strengths(c), np.ones(len(self))).sum() / 2
         if self._passing_pairs > MOST_PASSING_PAIRS:

@@ -11,6 +11,7 @@ import numpy as np
 from wordlaws.core.errors import check_count
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.parallel import MOST_REPLICATES, Replicates, Seed, Values, replicate
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
 from wordlaws.readers.given import TextLike
@@ -20,7 +21,7 @@ T = TypeVar("T", covariant=True)
 LONGEST_SAMPLE = 1_000_000_000
 
 
-class Ensemble(Result):
+class Ensemble(Result, stored_as="ensemble"):
     """A measure's numbers over many samples of a model.
 
     Attributes:
@@ -64,6 +65,7 @@ class Model(ABC, Generic[T]):
     def sample(self, size: int, *, rng: Seed = None) -> T:
         """Draw one sample. For a model of text, `size` is the number of tokens."""
 
+    @recorded
     def ensemble(
         self,
         size: int,

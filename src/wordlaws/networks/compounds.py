@@ -36,7 +36,7 @@ def compound_network(words: Iterable[str] | Text) -> Network:
     return replace(network, labels=list(map(chr, network.labels)))
 
 
-class Neighbourhood(Result):
+class Neighbourhood(Result, stored_as="neighbourhood"):
     """The compounds that a character starts and ends, those with the best-linked partners first."""
 
     character: str

@@ -16,7 +16,7 @@ _ROUNDS = 150
 _FARTHEST_GROUPS = 3
 
 
-class Drawing(Result):
+class Drawing(Result, stored_as="drawing"):
     """A network laid out on a canvas of `width` by `height` pixels.
 
     Attributes:

@@ -12,14 +12,15 @@ from wordlaws.core.errors import InputError, TooLittleData, check_choice, check_
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.extras import require
 from wordlaws.core.files import FilePath
+from wordlaws.core.labels import ChosenLabels, number_ends
 from wordlaws.core.parallel import Seed, generator
+from wordlaws.core.recipe import Recipe, checksum_of
 from wordlaws.core.tables import Table
 from wordlaws.networks import adjacency, foreign, paths, ranking
 from wordlaws.networks.adjacency import Adjacency, Indices, as_indices
 from wordlaws.networks.communities import Communities, leiden
 from wordlaws.networks.cores import core_numbers
 from wordlaws.networks.export import save_network
-from wordlaws.networks.labels import ChosenLabels, number_ends
 from wordlaws.networks.rewiring import swap_edges
 from wordlaws.networks.triangles import out_clustering, undirected_clustering
 from wordlaws.networks.weighting import checked_weights, disparity
@@ -64,6 +65,12 @@ class Network:
         # Kernels do not check their indices.
         if np.shape(self.weights) != self.adjacency.neighbours.shape or len(self.labels) != len(self):
             raise InputError("a network needs one weight for each arc, and one label for each vertex")
+
+    @property
+    def recipe(self) -> Recipe:
+        """Where the network came from. If that was no file, the checksum is of its arcs."""
+        checksum = self.origin.checksum or checksum_of(*self.arcs(), self.weights)
+        return replace(self.origin, checksum=checksum).recipe
 
     @staticmethod
     def from_edges(

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlaws.core.errors import InputError, TooLittleData, check_choice, check_count, option
+from wordlaws.core.errors import BadValue, InputError, TooLittleData, check_choice, check_count, option
 from wordlaws.core.jit import kernel
 from wordlaws.networks import adjacency
 from wordlaws.networks.adjacency import Adjacency, Indices, as_indices
@@ -122,7 +122,7 @@ def word_network(text: TextLike, *, window: int | Passage | None = None, weighti
     if not isinstance(window, str):
         check_count("window", window)
     elif window not in get_args(Passage):
-        raise InputError(f"window must be a number of words, sentence or paragraph, not {window!r}")
+        raise BadValue("window", f"must be a number of words, sentence or paragraph, not {window!r}")
     network = _cooccurrences(text.words(), window)
     if weighting == "count":
         return network

@@ -50,7 +50,7 @@ def out_ratio_distances(ratios: Floats) -> dict[str, float]:
     }
 
 
-class OutRatios(Result):
+class OutRatios(Result, stored_as="out_ratios"):
     """The distribution of r = k_out/k.
 
     Attributes:

@@ -39,7 +39,7 @@ _SOURCES_TO_RENUMBER = 8000
 _PUSH_COST = 4  # a push along an edge costs about as much as this many pulls
 
 
-class Distances(Result):
+class Distances(Result, stored_as="distances"):
     """The shortest paths of a simple undirected largest component.
 
     Attributes:

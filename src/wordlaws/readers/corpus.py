@@ -5,25 +5,28 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, Unpack
 
 import numpy as np
 
 from wordlaws.core.errors import InputError, MissingExtra, TooLittleData
+from wordlaws.core.files import FilePath
+from wordlaws.core.notes import left_out, some_of
 from wordlaws.core.tables import Table
 from wordlaws.readers.extraction import ReadKeywords
 from wordlaws.readers.formats import TABLES
-from wordlaws.readers.reading import _options, checked_options, read
+from wordlaws.readers.reading import _options, checked_options, given_options, read
 from wordlaws.readers.records.collection import Batch, Content, Entry, cause_of
-from wordlaws.readers.records.source import Source
+from wordlaws.readers.records.source import Source, list_together
 from wordlaws.text import Origin, Text
-from wordlaws.text.corpus import Corpus, offsets_of, with_document_breaks
+from wordlaws.text.corpus import Corpus
+from wordlaws.text.ids import offsets_of
 from wordlaws.text.languages import language_code
 from wordlaws.text.rule.scan_kernels import PARAGRAPH, SENTENCE
 
 _LONG_RECORD = 20_000
-_FAILURES_NAMED = 3
+_NAMED = 3
 
 Languages = Sequence[str | None]
 
@@ -60,10 +63,7 @@ def _alone(name: str, content: Content, options: Any, workers: int | None) -> Te
 def _strings(strings: Sequence[str], origin: Origin, workers: int | None) -> tuple[Corpus, Mapping[int, Exception]]:
     from wordlaws.text.tokenizer.documents import tokenize_documents
 
-    found = tokenize_documents(strings, replace(origin, format="text"), workers=workers)
-    text = with_document_breaks(Text.of(found.tokens), found.offsets)
-    own = {position: (each, None) for position, each in found.origins.items()}
-    return Corpus(text, found.offsets, [""] * len(strings), own=own), found.failures
+    return tokenize_documents(strings, replace(origin, format="text"), workers=workers)
 
 
 def _given_tokens(lists: Sequence[Any], origin: Origin) -> Corpus | None:
@@ -140,14 +140,58 @@ def read_documents(
     return replace(corpus, names=names), failures
 
 
-def _failure_note(failures: Mapping[str, str], fate: str) -> list[str]:
-    named = "; ".join(f"{name}: {failures[name]}" for name in list(failures)[:_FAILURES_NAMED])
-    more = f"; and {len(failures) - _FAILURES_NAMED:,} more" * (len(failures) > _FAILURES_NAMED)
-    return [f"{len(failures):,} of the documents could not be read, and {fate} ({named}{more})."] * bool(failures)
+def _failure_note(failures: Mapping[str, str], fate: str) -> str:
+    named = some_of([f"{name}: {cause}" for name, cause in islice(failures.items(), _NAMED)], len(failures))
+    return left_out(f"{len(failures):,} of the documents could not be read, and {fate} ({named}).", "unread")
+
+
+def _read_source(source: Source, reading: Mapping[str, Any], workers: int | None) -> Corpus:
+    failures: dict[str, str] = {}
+    parts, unread, first = [], [], 0
+    for batch in source:
+        part, failed = read_documents(batch.names, batch.contents, languages_of(batch), reading, workers=workers)
+        for error in failed.values():
+            if isinstance(error, MissingExtra):
+                raise error
+        causes = {place: cause_of(error, batch.names[place]) for place, error in failed.items()} | dict(batch.errors)
+        failures |= {batch.names[place]: causes[place] for place in sorted(causes)}
+        unread += [first + place for place in causes]
+        parts.append(replace(part, metadata=Table("Metadata", batch.columns)))
+        first += len(batch)
+    if len(unread) == first:
+        raise (InputError if failures else TooLittleData)(
+            next((f"{name}: {cause}" for name, cause in failures.items()), "there are no documents")
+        )
+    notes = [_failure_note(failures, "are left out" if source.locations else "are empty")] if failures else []
+    corpus = Corpus.joined(parts)
+    analyser = corpus.text.origin.analyser
+    recipe = source.recipe(given_options(reading) | ({"analyser": analyser} if analyser else {}))
+    corpus = replace(corpus, notes=(*recipe.left_out, *notes), listed=source.listed, made_by=recipe.noting(notes))
+    if not (unread and source.locations):
+        return corpus
+    # The documents that were not read have no tokens, so both corpora can hold one text.
+    return replace(corpus[np.delete(np.arange(first), unread)], text=corpus.text, as_listed=corpus)
+
+
+def read_corpora(
+    sources: Sequence[tuple[Any, Any]], *, metadata: Any, exclude: Sequence[FilePath], workers: int | None
+) -> list[Corpus]:
+    """A corpus for each source with its options, and one table of metadata for them all."""
+    readings = [checked_options(options) for _, options in sources]
+    listings = [
+        Source(given, each["text_column"], each["encoding"]) for (given, _), each in zip(sources, readings, strict=True)
+    ]
+    list_together(listings, metadata, exclude)
+    return [_read_source(listing, reading, workers) for listing, reading in zip(listings, readings, strict=True)]
 
 
 def read_corpus(
-    source: Any, *, metadata: Any = None, workers: int | None = None, **options: Unpack[ReadKeywords]
+    source: Any,
+    *,
+    metadata: Any = None,
+    exclude: Sequence[FilePath] = (),
+    workers: int | None = None,
+    **options: Unpack[ReadKeywords],
 ) -> Corpus:
     """Many documents, in memory.
 
@@ -163,6 +207,7 @@ def read_corpus(
             or of `Text`s.
         metadata: A file, frame or mapping of columns with a row for each document. One column names the documents,
             unless they are in memory and the rows in their order. A column "language" sets each one's language.
+        exclude: Local files and folders that are not documents.
         options: Those of `read`. `text_column` names the column of a table or frame that holds the text.
 
     Example:
@@ -170,26 +215,5 @@ def read_corpus(
         >>> len(posts.filter(pet="cat")), posts[2].tokens()
         (2, ['dogs', 'bark', '.'])
     """
-    reading = checked_options(options)
-    listing = Source(source, reading["text_column"], reading["encoding"]).listing(metadata)
-    failures: dict[str, str] = {}
-    parts, unread, first = [], [], 0
-    for batch in listing:
-        part, failed = read_documents(batch.names, batch.contents, languages_of(batch), reading, workers=workers)
-        for error in failed.values():
-            if isinstance(error, MissingExtra):
-                raise error
-        causes = {place: cause_of(error, batch.names[place]) for place, error in failed.items()} | dict(batch.errors)
-        failures |= {batch.names[place]: causes[place] for place in sorted(causes)}
-        unread += [first + place for place in causes]
-        parts.append(replace(part, metadata=Table("Metadata", batch.columns)))
-        first += len(batch)
-    if len(unread) == first:
-        raise (InputError if failures else TooLittleData)(
-            next((f"{name}: {cause}" for name, cause in failures.items()), "there are no documents")
-        )
-    corpus = Corpus.joined(parts)
-    if unread and listing.locations:
-        corpus = corpus[np.delete(np.arange(first), unread)]
-    notes = _failure_note(failures, "are left out" if listing.locations else "are empty")
-    return replace(corpus, notes=tuple(notes), listed=listing.listed)
+    [corpus] = read_corpora([(source, options)], metadata=metadata, exclude=exclude, workers=workers)
+    return corpus

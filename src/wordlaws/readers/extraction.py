@@ -6,6 +6,7 @@ from itertools import groupby, pairwise
 from typing import Literal, get_args
 
 from wordlaws.core.errors import check_choice, option
+from wordlaws.core.notes import Note
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
 from wordlaws.readers.layout.headers import PlacedLine
@@ -113,10 +114,14 @@ class Findings:
             "unreadable": f"OCR left out {{}} as unreadable; give {option('language')}, or scan it anew.",
         }
         pages = {status: [page.number for page in self.scanned if page.status == status] for status in sentences}
-        return self.notes + [sentences[key].format(page_list(found)) for key, found in pages.items() if found]
+        return self.notes + [
+            Note(sentences[status].format(page_list(found)), status, "choice" if status == "read" else "left_out")
+            for status, found in pages.items()
+            if found
+        ]
 
 
-class Document(Result):
+class Document(Result, stored_as="document"):
     """The exact string that is analysed. A blank line ends a paragraph, and a form feed ends a page.
 
     Attributes:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from wordlaws.core.errors import InputError, option
+from wordlaws.core.notes import choice
 from wordlaws.readers.extraction import Findings, ReadOptions
 from wordlaws.readers.files.source import Content
 from wordlaws.readers.sniffing import structure_of
@@ -72,7 +73,6 @@ _MAY_RESEMBLE = {
     "subtitles": ("csv", "xml", "numbers"),
 }
 
-_AS_TEXT = f"{option('format', 'text')} counts all of it as it stands"
 _UNSUPPORTED = {
     "hwp3": "is in the HWP 3 format; save it as HWP 5, HWPX or PDF",
     "tar": "is a tar archive; unpack it, then name one file or use `wordlaws corpus`",
@@ -87,7 +87,9 @@ _UNSUPPORTED = {
     "settings": "is YAML or TOML data; save its texts as JSON",
     "trees": "is a treebank in brackets; convert it to CoNLL-U",
     "tagged": "has a tag beside each word; convert it to CoNLL-U, or give the pairs to `Text.from_tokens`",
-    "numbers": f"is mostly numbers, not prose; `wordlaws fit` reads numbers, and {_AS_TEXT}",
+    "numbers": (
+        "is mostly numbers, not prose; `wordlaws fit` reads numbers, and {as_text} counts all of it as it stands"
+    ),
 }
 
 
@@ -139,9 +141,9 @@ def format_of(content: Content, options: ReadOptions, findings: Findings) -> str
         raise InputError(f"is named {suffix} but its content is {actual}; rename it or get a fresh copy")
     format = found or (named if named != "rtf" else None) or "text"
     if format in _UNSUPPORTED:
-        raise InputError(_UNSUPPORTED[format])
+        raise InputError(_UNSUPPORTED[format].format(as_text=option("format", "text")))
     if found and named and found != named and (named, found) != ("xml", "tei"):
-        findings.notes.append(f"The file is named {suffix} but its content is {found.upper()}.")
+        findings.notes.append(choice(f"The file is named {suffix} but its content is {found.upper()}.", "format"))
     return format
 
 

@@ -8,10 +8,11 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Unpack
 
 from wordlaws.core.errors import InputError, TooLittleData
+from wordlaws.core.recording import recorded
 from wordlaws.readers.documents import aozora
 from wordlaws.readers.documents.gutenberg import without_boilerplate
 from wordlaws.readers.extraction import Document, Findings, ReadKeywords, ReadOptions
-from wordlaws.readers.files.source import Source, opened, shown_name
+from wordlaws.readers.files.source import Source, checksum_of_source, opened, shown_name
 from wordlaws.readers.formats import format_of, pieces_of
 from wordlaws.text import Origin, Text, TextOptions, Vocabulary
 
@@ -31,12 +32,13 @@ class _Reading:
 
         if self.ready:
             return self.ready.text(self.origin)
-        return Text.of(tokenize(self.pieces, self.origin, workers=workers))
+        return tokenize(self.pieces, self.origin, workers=workers)
 
     def completed(self, origin: Origin) -> Origin:
         """`origin` with what the reader has learnt by now."""
         found = self.findings
         notes = (*found.all_notes(), *origin.notes)
+        origin = replace(origin, checksum=self.origin.checksum)
         return replace(origin, encoding=found.encoding, ocr_confidence=found.ocr_confidence(), notes=notes)
 
     def no_words(self) -> InputError:
@@ -44,15 +46,31 @@ class _Reading:
         return TooLittleData(f"holds no words to count.{remarks}".removesuffix("."))
 
 
+def read_stop_words(path: Source) -> list[str]:
+    """The distinct words of a stop list, in its order."""
+    from wordlaws.readers.stop_words import stop_words_in
+
+    return stop_words_in(path, lambda document: extract(document).text)
+
+
 def _options(keywords: Any, workers: int | None) -> tuple[ReadOptions, TextOptions]:
     if isinstance(path := keywords.get("stop_words"), os.PathLike):
-        from wordlaws.readers.stop_words import read_stop_words
-
         keywords = keywords | {"stop_words": read_stop_words(path)}
     text_names = {each.name for each in fields(TextOptions)}
     text_options = TextOptions(**{key: value for key, value in keywords.items() if key in text_names})
     own = {key: value for key, value in keywords.items() if key not in text_names}
     return ReadOptions(**own, language=text_options.language, workers=workers), text_options
+
+
+def _not_default(options: ReadOptions | TextOptions) -> dict[str, Any]:
+    given = {name: value for name, value in vars(options).items() if value != getattr(type(options), name)}
+    return {name: value for name, value in given.items() if name != "workers"}
+
+
+def given_options(keywords: Any) -> dict[str, Any]:
+    """The options of `read` that differ from their defaults."""
+    options, text_options = _options(keywords, None)
+    return _not_default(options) | _not_default(text_options)
 
 
 def checked_options(keywords: ReadKeywords) -> dict[str, Any]:
@@ -69,6 +87,7 @@ def _reading(source: Source, name: str | None, workers: int | None, keywords: An
         format = format_of(content, options, findings)
         found = pieces_of(content, format, options, findings)
         origin = Origin(name=name or shown_name(source), format=findings.format or format, options=text_options)
+        origin = replace(origin, checksum=checksum_of_source(source), read_options=_not_default(options))
         if not isinstance(found, Iterable):
             # Given tokens are split anew only if the user asks for another kind of token.
             splits_anew = text_options.pattern or text_options.split == "characters"
@@ -86,6 +105,7 @@ def _reading(source: Source, name: str | None, workers: int | None, keywords: An
         yield _Reading(pieces, origin, findings)
 
 
+@recorded
 def extract(
     source: Source, *, name: str | None = None, workers: int | None = None, **options: Unpack[ReadKeywords]
 ) -> Document:
@@ -172,6 +192,7 @@ def read(
         return replace(text, origin=reading.completed(text.origin))
 
 
+@recorded
 def count_words(
     source: Source, *, name: str | None = None, workers: int | None = None, **options: Unpack[ReadKeywords]
 ) -> Vocabulary:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from itertools import takewhile
 from pathlib import PurePath
 
@@ -60,12 +61,10 @@ def _from_text(text: str) -> list[str]:
     return ["".join(groups) for groups in _ENTRY.findall(code[1] if code else text)]
 
 
-def _entries(source: Source, name: str) -> list[str]:
+def _entries(source: Source, name: str, text_of: Callable[[Source], str]) -> list[str]:
     suffixes = {suffix.lower() for suffix in PurePath(name).suffixes}
     if suffixes.intersection(_DOCUMENTS):
-        from wordlaws.readers.reading import extract
-
-        return _from_text(extract(source).text)
+        return _from_text(text_of(source))
     data = read_bytes(source)
     if suffixes.intersection(_WORKBOOKS):
         rows = parse_rows(data, name).cells
@@ -85,14 +84,14 @@ def _entries(source: Source, name: str) -> list[str]:
     return _from_table(rows, is_table=is_table) or _from_text(text)
 
 
-def read_stop_words(path: Source) -> list[str]:
-    """The distinct words of a stop list, in its order.
+def stop_words_in(path: Source, text_of: Callable[[Source], str]) -> list[str]:
+    """The distinct words of a stop list, in its order. `text_of` reads one that is a document, such as a DOCX.
 
     It may be JSON, a table with a column of words, or words parted by lines, spaces, commas or semicolons,
     quoted or not. Remarks start with #, // or Snowball's bar.
     """
     name = source_name(path)
-    words = list(dict.fromkeys(word for entry in _entries(path, name) for word in entry.split()))
+    words = list(dict.fromkeys(word for entry in _entries(path, name, text_of) for word in entry.split()))
     if not words:
         raise InputError(f"{name}: holds no stop words; list them, one a line")
     return words

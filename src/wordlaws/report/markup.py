@@ -203,12 +203,13 @@ def _unled(parts: Sequence[Section]) -> list[Section]:
 
 
 def _settings(about: Mapping[str, Any]) -> str:
-    rows = listed_settings(about)
+    rows = listed_settings({name: value for name, value in about.items() if name != "command"})
     return "".join(f"<dt>{_text(name)}</dt><dd>{_text(value)}</dd>" for name, value in rows)
 
 
 def render(page: Page, *, command: str | None = None) -> str:
-    """The page as HTML. It ends with the methods, the settings and `command`."""
+    """The page as HTML. It ends with the methods, the settings, and `command` or else the page's own."""
+    command = command or page.about.get("command")
     writer, led = _Writer(page.sections), leading(page.sections)
     terms = {term: None for part in page.sections for table in part.tables for term in labels.terms_in(table).values()}
     findings = [writer.finding(finding, at + 1, page.sections[at], list(terms)) for at, finding in led]

@@ -3,18 +3,21 @@
 import json
 import shutil
 import textwrap
+from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
 from wordlaws.core.errors import InputError, check_choice
+from wordlaws.core.estimate import Estimate
 from wordlaws.core.files import FilePath, write_file
-from wordlaws.core.results import PAGE_KEY, Result, to_json_value
+from wordlaws.core.recipe import Recipe
+from wordlaws.core.results import PAGE_KEY, Result
 from wordlaws.core.tables import TABLE_SUFFIXES, printable, save_workbook
-from wordlaws.core.version import __version__
+from wordlaws.measures.measured import MeasureValues
 from wordlaws.report.figure import FigureSet
+from wordlaws.report.methods import about, methods_of, opening_lines
 from wordlaws.report.page import Section, figures_of, heading, leading, lede_of, sections
 from wordlaws.report.render import PICTURE_SUFFIXES
 from wordlaws.report.reopened import StoredResult
@@ -28,24 +31,36 @@ _WIDEST_LINE = 100
 _sections: WeakKeyDictionary[Result, list[Section]] = WeakKeyDictionary()
 
 
+def _as_result(given: Any) -> Result:
+    """A result as it is, or what `measure` gives as one."""
+    if isinstance(given, Mapping) and given and all(isinstance(value, Estimate) for value in given.values()):
+        return MeasureValues(measures=dict(given), made_by=getattr(given, "recipe", None))
+    if not isinstance(given, Result):
+        raise InputError(f"pass a result, not this {type(given).__name__}; wordlaws.reopen gives a stored one")
+    return given
+
+
+def _with_recipe(parts: list[Section], recipe: Recipe) -> list[Section]:
+    """The sections, whose lede ends with whatever of the recipe's opening lines it lacks."""
+    lede = lede_of(parts)
+    lacking = [line for line in opening_lines(recipe) if line not in lede]
+    return [*parts[:-1], *(replace(last, lede=[*last.lede, *lacking]) for last in parts[-1:])]
+
+
 def _sections_of(result: Result) -> list[Section]:
-    if not isinstance(result, Result):
-        raise InputError(f"pass a result, not this {type(result).__name__}; wordlaws.reopen gives a stored one")
+    if isinstance(result, StoredResult):
+        return list(result.page.sections)
     if result not in _sections:
-        _sections[result] = list(result.page.sections) if isinstance(result, StoredResult) else sections(result)
+        _sections[result] = _with_recipe(sections(result), result.recipe)
     return _sections[result]
 
 
 def page_of(result: Result) -> Page:
     """All that a result's report shows."""
-    from wordlaws.report.methods import methods_of
-
     if isinstance(result, StoredResult):
         return result.page
-    parts, members = _sections_of(result), result.json_members()
-    about = to_json_value({key: members.get(key) for key in ("origin", "settings")})
-    about |= {"wordlaws_version": __version__, "numpy_version": np.__version__}
-    return Page(heading(result), parts, *methods_of(parts, about), about)
+    parts, recipe = _sections_of(result), result.recipe
+    return Page(heading(result), parts, *methods_of(parts, recipe), about(recipe, getattr(result, "origin", None)))
 
 
 def summary(result: Result) -> str:
@@ -57,10 +72,13 @@ def summary(result: Result) -> str:
         return textwrap.fill(printable(text), max(width, 40), break_on_hyphens=False, break_long_words=False, **indents)  # type: ignore[arg-type]
 
     findings = [filled(finding, f"{number}. ") for number, (_, finding) in enumerate(leading(parts), start=1)]
+    # Whoever reopens a result did not just type its command.
+    command = result.recipe.command if isinstance(result, StoredResult) else None
+    made_by = printable(f"Made by: {command}") if command else ""
     if not findings:
-        return repr(result)
+        return "\n\n".join(filter(None, [made_by, repr(result)]))
     title = result.page.heading if isinstance(result, StoredResult) else heading(result)
-    opening = "\n".join(filter(None, [printable(title), filled(lede_of(parts))]))
+    opening = "\n".join(filter(None, [printable(title), made_by, filled(lede_of(parts))]))
     return "\n\n".join(filter(None, [opening, "\n".join(findings), repr(result)]))
 
 
@@ -78,15 +96,18 @@ def _json_file(result: Result) -> str:
     return json.dumps(result.to_dict() | page, indent=1, allow_nan=False) + "\n"
 
 
-def save(result: Result, path: FilePath, *, command: str | None = None, **look: Any) -> None:
-    """Write a result as its extension says.
+def save(result: Result | Mapping[str, Estimate], path: FilePath, *, command: str | None = None, **look: Any) -> None:
+    """Write a result, or what `measure` gives, as the extension says. `command` replaces that of its recipe.
 
-    .html is the report, which quotes `command` as the way to reproduce it; .json is `to_dict`, and the packed page
+    .html is the report; .json is `to_dict`, and the packed page
     for `reopen`; .xlsx holds every table and .csv, .tsv or .parquet the first; .svg, .pdf or .png is a sheet of every
     figure, for which `look` has the keywords of `Figure.save`.
     """
     suffix = Path(path).suffix.lower()
     check_choice(f"{path}: the extension", suffix, RESULT_SUFFIXES)
+    result = _as_result(result)
+    if command and not isinstance(result, StoredResult):
+        result = replace(result, made_by=replace(result.recipe, command=command))
     if suffix == ".html":
         from wordlaws.report.markup import render
 

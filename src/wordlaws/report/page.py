@@ -92,7 +92,7 @@ class _ByResult(Generic[T]):
         self.register: Callable[[Any], Any] = self._function.register
 
     def __call__(self, result: Result) -> T:
-        topics.load_for(type(result).__name__)
+        topics.load_for(result.stored_as)
         return self._function(result)
 
 

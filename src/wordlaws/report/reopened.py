@@ -1,34 +1,48 @@
 """A stored result, with the page that its file kept or else a page of its values."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from wordlaws.core.errors import InputError
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.files import FilePath
+from wordlaws.core.recipe import Recipe
 from wordlaws.core.results import PAGE_KEY, Result, load_with_page
 from wordlaws.core.tables import Table, Term, format_cell
 from wordlaws.measures.catalogue import TOPICS, Measure, catalogue, terms_of
 from wordlaws.report.figure import slug
 from wordlaws.report.labels import term_for
-from wordlaws.report.methods import methods_of
+from wordlaws.report.methods import about, methods_of
 from wordlaws.report.page import Finding, Section
 from wordlaws.report.phrases import model_name, with_interval
 from wordlaws.report.stored import Page, unpack
 
 _DETAILS = [each.name for each in fields(Estimate)[1:]]
-_ABOUT = ("origin", "settings", "wordlaws_version")
-_STAMPS = (*_ABOUT, "format_version", "result")
+_STAMPS = ("origin", "settings", "recipe", "wordlaws_version", "format_version", "result")
 _VALUES_ONLY = "This file holds the result's values but not its curves, so the page has no figures."
 
 
-class StoredResult(Result):
+def _recipe_in(values: Mapping[str, Any]) -> Recipe:
+    """A stored recipe; or as much of one as the origin and settings of a file from before format 3 give."""
+    if values.get("recipe"):
+        return Recipe.from_dict(values["recipe"])
+    origin = values.get("origin") or {}
+    reading = {"analyser": origin.get("analyser"), **(origin.get("options") or {})}
+    known = {name: values.get(name) for name in ("settings", "wordlaws_version")}
+    return Recipe.from_dict(known | {"inputs": [{"name": origin.get("name"), "reading": reading}] if origin else []})
+
+
+class StoredResult(Result, stored_as="stored_result"):
     """A result's JSON, as `values`, with its page. `save` and `plot` take it like any result."""
 
     values: dict[str, Any]
     page: Page
+
+    def made_from(self, files: Iterable[FilePath]) -> Self:
+        """The file that it was stored in is none of its inputs."""
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         return self.values
@@ -138,10 +152,10 @@ def _value_sections(values: Mapping[str, Any]) -> list[Section]:
 
 
 def _page_of_values(values: Mapping[str, Any]) -> Page:
-    about, parts = {key: values.get(key) for key in _ABOUT}, _value_sections(values)
-    name = (about["origin"] or {}).get("name") or values.get("name")
+    recipe, origin, parts = _recipe_in(values), values.get("origin"), _value_sections(values)
+    name = (origin or {}).get("name") or values.get("name")
     heading = str(values.get("result", "result")).replace("_", " ").capitalize() + f" of {name}" * bool(name)
-    return Page(heading, parts, *methods_of(parts, about), about)
+    return Page(heading, parts, *methods_of(parts, recipe), about(recipe, origin))
 
 
 def reopen(path: FilePath) -> StoredResult:
@@ -150,10 +164,8 @@ def reopen(path: FilePath) -> StoredResult:
     A file that `save` wrote keeps its whole page. One from `to_json`, or from release 0.1, gives a page of its values.
     """
     values = load_with_page(path)
-    if PAGE_KEY in values:
-        page = unpack(values.pop(PAGE_KEY), Path(path).name)
-        return StoredResult(values=values, page=page)
+    page = unpack(values.pop(PAGE_KEY), Path(path).name) if PAGE_KEY in values else None
     try:
-        return StoredResult(values=values, page=_page_of_values(values))
+        return StoredResult(values=values, page=page or _page_of_values(values), made_by=_recipe_in(values))
     except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
         raise InputError(f"{path}: its values are not laid out as in a wordlaws result") from error

@@ -23,7 +23,7 @@ _MOST_BYTES = 2**31
 
 @dataclass(frozen=True)
 class Page:
-    """All that a report shows. `about` has the result's origin, settings and versions."""
+    """All that a report shows. `about` has the result's command, inputs, origin, settings and versions."""
 
     heading: str
     sections: Sequence[Section]

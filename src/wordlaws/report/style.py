@@ -6,7 +6,7 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from wordlaws.core.errors import InputError, check_range
+from wordlaws.core.errors import BadValue, check_range
 from wordlaws.core.tables import display_width, printable
 from wordlaws.report.series import Series
 
@@ -61,7 +61,7 @@ class Look:
 
     def __post_init__(self) -> None:
         if len(self.sides()) > 2:
-            raise InputError(f"size_mm must be a width, or a width and a height, not {self.size_mm}")
+            raise BadValue("size_mm", f"must be a width, or a width and a height, not {self.size_mm}")
         for side in self.sides():
             check_range("size_mm", side, 30, 1200)
         check_range("font_size", self.font_size, 4, 40)

@@ -33,7 +33,7 @@ def _fit_rows(edges: Floats, counts: NDArray[np.int64], xmin: float | None, slac
     return fits
 
 
-class BinnedPowerLawFit(PowerLawFit):
+class BinnedPowerLawFit(PowerLawFit, stored_as="binned_power_law_fit"):
     """A power law fitted to bins. `histogram` has each bin's lower edge and count, and `edges` ends the last."""
 
     edges: Floats = bulk()

@@ -41,7 +41,7 @@ class TwoSegments(NamedTuple):
     slope_above: float
 
 
-class BinnedLaw(Result):
+class BinnedLaw(Result, stored_as="binned_law"):
     """A distribution in doubling bins, and the power law through those below a limit.
 
     Attributes:

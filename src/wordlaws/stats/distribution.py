@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from wordlaws.core.errors import InputError, check_count
+from wordlaws.core.errors import BadValue, InputError, check_count
 from wordlaws.core.parallel import Seed, generator
 from wordlaws.stats.histogram import Floats
 
@@ -21,7 +21,7 @@ def check_limits(xmin: float | None, xmax: float | None) -> None:
     """Refuse limits that are not positive, finite and in order."""
     for name, limit in (("xmin", xmin), ("xmax", xmax)):
         if limit is not None and not (isinstance(limit, int | float | np.number) and 0 < limit < math.inf):
-            raise InputError(f"{name} must be one positive, finite number, not {limit!r}")
+            raise BadValue(name, f"must be one positive, finite number, not {limit!r}")
     if xmin is not None and xmax is not None and xmax < xmin:
         raise InputError(f"xmax ({xmax:g}) must be above xmin ({xmin:g})")
 
@@ -45,11 +45,11 @@ class Distribution(ABC):
         if self.discrete and (self.xmin % 1 or (self.xmax or 0) % 1):
             raise InputError("xmin and xmax of a discrete distribution must be whole numbers")
         if not self.discrete and self.xmin == self.xmax:
-            raise InputError(f"xmax must be above xmin ({self.xmin:g})")
+            raise BadValue("xmax", f"must be above xmin ({self.xmin:g})")
         for name, value in self.parameters().items():
             if not math.isfinite(value) or (value <= 0 and name in self.positive):
                 kind = "positive" if name in self.positive else "finite"
-                raise InputError(f"{name} must be a {kind} number, not {value}")
+                raise BadValue(name, f"must be a {kind} number, not {value}")
 
     def parameters(self) -> dict[str, float]:
         """The parameters by name, without the range."""

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from wordlaws.core.errors import InputError, TooLittleData, option
 from wordlaws.core.estimate import Estimate, format_number
 from wordlaws.core.parallel import Seed, recorded_seed
+from wordlaws.core.recipe import Input, Recipe, checksum_of
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
 from wordlaws.stats.bootstrap import Population, refit
@@ -50,7 +51,7 @@ def describe_tail(n_tail: int, n: int, xmin: float, xmax: float | None) -> str:
     return f"{share} values from {format_number(xmin)} {f'to {format_number(xmax)}' if xmax else 'up'}"
 
 
-class GoodnessOfFit(Result):
+class GoodnessOfFit(Result, stored_as="goodness_of_fit"):
     """The bootstrap test of a power law, for the values that it `covers`.
 
     `standard_error` is the Monte Carlo error of `p_value`; `distances` are the replicates' KS distances.
@@ -74,7 +75,7 @@ class GoodnessOfFit(Result):
         return [Table.from_rows("Goodness of fit", [row])]
 
 
-class PowerLawIntervals(Result):
+class PowerLawIntervals(Result, stored_as="power_law_intervals"):
     """A fit's figures with their 95% percentile bootstrap intervals. `resamples` has a row per replicate."""
 
     alpha: Estimate
@@ -89,7 +90,7 @@ class PowerLawIntervals(Result):
         return [Table.of_estimates("Power law, with 95% intervals", figures)]
 
 
-class PowerLawFit(Result):
+class PowerLawFit(Result, stored_as="power_law_fit"):
     """p(x) ∝ x^-alpha, fitted to the `n_tail` of `n` positive values that lie from xmin to xmax.
 
     `autocorrelation_time` is how many values of an ordered series are worth one independent value.
@@ -109,6 +110,13 @@ class PowerLawFit(Result):
     autocorrelation_time: float | None = None
     histogram: Histogram = bulk()
     distribution: PowerLaw = bulk()
+
+    @property
+    def recipe(self) -> Recipe:
+        # It is written only on demand, as a fit takes less time than its checksum.
+        values = Input("values", checksum_of(self.histogram.values, self.histogram.counts))
+        settings = {"xmin": self.xmin if self.xmin_given else None, "xmax": self.xmax, "discrete": self.discrete}
+        return self.made_by or Recipe(function="fit_power_law", inputs=(values,), settings=settings)
 
     def tail(self) -> Histogram:
         """The values that the law describes."""

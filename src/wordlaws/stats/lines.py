@@ -9,7 +9,7 @@ from wordlaws.core.errors import InputError, TooLittleData
 from wordlaws.core.results import Result
 
 
-class Line(Result):
+class Line(Result, stored_as="line"):
     """y = intercept + slope·x. `slope_error` is the slope's standard error, NaN with only two points."""
 
     slope: float

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from wordlaws.core.errors import InputError, TooLittleData, check_count, option
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import Result
 from wordlaws.core.tables import Table
 from wordlaws.stats import scan
@@ -25,7 +26,7 @@ FEWEST_TYPES = 10
 _STEEPEST_SECOND_REGIME = 50.0
 
 
-class RankLaw(Result):
+class RankLaw(Result, stored_as="rank_law"):
     """A law of frequency against rank r, scaled so that rank 1 has `top_frequency`.
 
     `zipf` is r^-exponent and `zipf_mandelbrot` is (r + shift)^-exponent. `double_power_law` is 1/r up to
@@ -57,7 +58,7 @@ class RankLaw(Result):
         return [Table.from_rows("Rank law", [self.row()])]
 
 
-class RankLaws(Result):
+class RankLaws(Result, stored_as="rank_laws"):
     """Three descriptions of the `types` words used `fewest_uses` times or more. Index it by name.
 
     None is a winner: ranks come from the sample, so even exact Zipf samples favour the laws with more parameters.
@@ -196,6 +197,7 @@ def zipf_exponent(frequencies: Numbers, *, fewest_uses: int = 1) -> float:
     return _Runs(_often_used(frequencies, fewest_uses), unbounded=False).zipf().parameters["exponent"]
 
 
+@recorded
 def fit_rank_laws(frequencies: Numbers, *, unbounded: bool = False, fewest_uses: int = 1) -> RankLaws:
     """Fit Zipf's law, the Zipf-Mandelbrot law and the double power law by maximum likelihood.
 

@@ -45,7 +45,7 @@ def describe_parameters(parameters: Mapping[str, float]) -> str:
     return ", ".join(f"{name} {format_number(value)}" for name, value in parameters.items())
 
 
-class Candidate(Result):
+class Candidate(Result, stored_as="candidate"):
     """One family's best fit to the tail, and how the power law compares with it.
 
     A positive `ratio` favours the power law, and `p_value` says whether its sign can be trusted. The ratio
@@ -86,7 +86,7 @@ class Candidate(Result):
         return [Table.from_rows("Fitted distribution", [self.row()])]
 
 
-class Rivals(Result):
+class Rivals(Result, stored_as="rivals"):
     """Distributions fitted to the same `n_tail` values, the best by BIC first. Index it by name.
 
     BIC alone names the winner; the ratios weigh no parameters.

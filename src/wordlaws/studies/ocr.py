@@ -12,6 +12,7 @@ import regex
 from wordlaws.core import progress
 from wordlaws.core.errors import InputError, TooLittleData
 from wordlaws.core.extras import require
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
 from wordlaws.readers import Document, extract
@@ -29,7 +30,7 @@ _GAP = regex.compile(rf"((?<={_WRAPS_ANYWHERE})\n\f?|\n\f?(?={_WRAPS_ANYWHERE}))
 _NO_GAP, _LINE_END, _SPACE = range(3)
 
 
-class ErrorRates(Result):
+class ErrorRates(Result, stored_as="error_rates"):
     """How far a recognised text lies from the truth.
 
     Attributes:
@@ -68,6 +69,7 @@ def _spaced(letters: str, gaps: np.ndarray, other_gaps: np.ndarray) -> str:
     return "".join(" " * space + letter for space, letter in zip(spaces.tolist(), letters, strict=True))
 
 
+@recorded
 def error_rates(recognised: str, truth: str) -> ErrorRates:
     """The Levenshtein distance of two strings, and their character and word error rates.
 
@@ -102,7 +104,7 @@ def error_rates(recognised: str, truth: str) -> ErrorRates:
     )
 
 
-class Recognition(Result):
+class Recognition(Result, stored_as="recognition"):
     """One engine's reading of a scan.
 
     Attributes:
@@ -118,7 +120,7 @@ class Recognition(Result):
     pages: Table = bulk()
 
 
-class OcrStudy(Result):
+class OcrStudy(Result, stored_as="ocr_study"):
     """A scan as one or both of Tesseract's engines read it.
 
     Attributes:
@@ -171,6 +173,7 @@ def _recognition(document: Document, truth: str | None) -> Recognition:
     )
 
 
+@recorded
 def recognise(
     source: Source,
     *,

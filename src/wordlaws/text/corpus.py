@@ -8,40 +8,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wordlaws.core.errors import InputError
+from wordlaws.core.recipe import Recipe
 from wordlaws.core.tables import Table
 from wordlaws.text.grouping import Labels, choose_groups, column_named, labels_of
-from wordlaws.text.ids import moved_heads, translated
+from wordlaws.text.ids import Offsets, in_order_of_use, offsets_of, translated
 from wordlaws.text.origin import Origin
 from wordlaws.text.rule.scan_kernels import PARAGRAPH, SENTENCE, SPACED_WORD
 from wordlaws.text.rule.splitters import Numbering
 from wordlaws.text.text import Analysis, Text
-
-Offsets = NDArray[np.int64]
-
-
-def offsets_of(lengths: ArrayLike) -> Offsets:
-    """Where each of consecutive stretches starts, and where the last ends."""
-    return np.append(0, np.cumsum(lengths, dtype=np.int64))
-
-
-def spanned(starts: Offsets, lengths: Offsets) -> NDArray[np.int64]:
-    """All the positions in these stretches, one after another."""
-    moved = offsets_of(lengths)
-    return np.repeat(starts - moved[:-1], lengths) + np.arange(moved[-1])
 
 
 def passage(text: Text, start: int, stop: int) -> Text:
     """A stretch as if tokenized alone, in time that follows its length and not the whole vocabulary."""
     if text.analysis is not None or stop - start > len(text.vocabulary):
         return text.part(start, stop)
-    types, firsts, ids = np.unique(text.ids[start:stop], return_index=True, return_inverse=True)
-    order = firsts.argsort()
+    ids, types = in_order_of_use(text.ids[start:stop], len(text.vocabulary))
     heads = None if text.heads is None else text.heads[start:stop]
     return replace(
         text,
-        ids=order.argsort().astype(np.int32)[ids],
-        vocabulary=list(map(text.vocabulary.__getitem__, types[order].tolist())),
-        is_word=text.is_word[types[order]],
+        ids=ids,
+        vocabulary=list(map(text.vocabulary.__getitem__, types.tolist())),
+        is_word=text.is_word[types],
         breaks=None if text.breaks is None else text.breaks[start:stop],
         tags=None if text.tags is None else text.tags[start:stop],
         heads=None if heads is None else np.where((heads >= start) & (heads < stop), heads - start, np.int32(-1)),
@@ -97,7 +84,7 @@ def _shared_origin(texts: Sequence[Text]) -> Origin:
     """What the origins of all the texts agree on."""
     origins = [vars(text.origin) for text in texts if len(text)] or [{}]
     agreed = {key: value for key, value in origins[0].items() if all(each[key] == value for each in origins)}
-    return replace(Origin(**agreed), name="corpus")
+    return replace(Origin(**agreed), name="corpus", checksum=None)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -111,6 +98,8 @@ class Corpus(Sequence[Text]):
         notes: What was left out or cut in reading, in sentences.
         listed: The columns of `metadata` that came from the user's own table.
         own: By position, the origin and analysis of each document that was read alone.
+        as_listed: If any documents were left out as empty or unreadable, the corpus with them as empty ones. A
+            comparison counts them.
     """
 
     text: Text
@@ -120,11 +109,18 @@ class Corpus(Sequence[Text]):
     notes: tuple[str, ...] = ()
     listed: tuple[str, ...] = ()
     own: Mapping[int, tuple[Origin, Analysis | None]] = field(default_factory=dict)
+    as_listed: "Corpus | None" = None
+    made_by: Recipe | None = None  # see `recipe`
 
     def __post_init__(self) -> None:
         for name, cells in {"names": self.names, **self.metadata.columns}.items():
             if len(cells) != len(self):
                 raise InputError(f"there are {len(self):,} documents, but {len(cells):,} values of {name!r}")
+
+    @property
+    def recipe(self) -> Recipe:
+        """Where the documents came from and how they were read. If that is unknown, the checksum is of their tokens."""
+        return self.made_by or self.text.recipe
 
     @staticmethod
     def of(
@@ -150,11 +146,12 @@ class Corpus(Sequence[Text]):
         }
         own: dict[int, tuple[Origin, Analysis | None]] = {}
         for part, first in zip(parts, offsets_of(list(map(len, parts))).tolist(), strict=False):
-            if replace(part.text.origin, name="corpus") != text.origin:
+            if replace(part.text.origin, name="corpus", checksum=None) != text.origin:
                 own |= dict.fromkeys(range(first, first + len(part)), (part.text.origin, None))
             own |= {first + position: known for position, known in part.own.items()}
         names = [name for part in parts for name in part.names]
-        return Corpus(text, offsets, names, Table("Metadata", columns), own=own)
+        listed = tuple(dict.fromkeys(name for part in parts for name in part.listed))
+        return Corpus(text, offsets, names, Table("Metadata", columns), listed=listed, own=own)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -187,22 +184,15 @@ class Corpus(Sequence[Text]):
 
     def _taken(self, documents: NDArray[np.int64]) -> "Corpus":
         lengths = self.offsets[documents + 1] - self.offsets[documents]
-        positions, offsets = spanned(self.offsets[documents], lengths), offsets_of(lengths)
-        text, chosen = self.text, documents.tolist()
-        text = replace(
-            text,
-            ids=text.ids[positions],
-            breaks=None if text.breaks is None else text.breaks[positions],
-            tags=None if text.tags is None else text.tags[positions],
-            heads=None if text.heads is None else moved_heads(text.heads, positions),
-        )
+        chosen = documents.tolist()
         columns = {name: [cells[each] for each in chosen] for name, cells in self.metadata.columns.items()}
         return replace(
             self,
-            text=text.part(0, len(text)),
-            offsets=offsets,
+            text=self.text.excerpts(self.offsets[documents], lengths),
+            offsets=offsets_of(lengths),
             names=[self.names[each] for each in chosen],
             metadata=replace(self.metadata, columns=columns),
+            as_listed=None,
             own={new: self.own[old] for new, old in enumerate(chosen) if old in self.own},
         )
 
@@ -213,6 +203,8 @@ class Corpus(Sequence[Text]):
             keep: A truth value for each document, or a function of its row of metadata that gives one.
             equal: For columns of the metadata, the value that a document must have, or a list of such.
         """
+        by_metadata = keep is None or callable(keep)
+        as_listed = self.as_listed.filter(keep, **equal) if self.as_listed and by_metadata else None
         if callable(keep):
             keep = [bool(keep(row)) for row in self.metadata.to_dicts() or [{}] * len(self)]
         mask = np.ones(len(self), np.bool_) if keep is None else np.array(keep)
@@ -223,7 +215,7 @@ class Corpus(Sequence[Text]):
             allowed = set(labels_of(wanted if is_many else [wanted]))
             cells = labels_of(column_named(self.metadata.columns, name))
             mask &= np.fromiter(map(allowed.__contains__, cells), np.bool_, len(self))
-        return self._taken(np.flatnonzero(mask))
+        return replace(self._taken(np.flatnonzero(mask)), as_listed=as_listed)
 
     def labels(self, by: str | None = None, notes: list[str] | None = None) -> Labels:
         """Each document's group, as `choose_groups` finds it."""
@@ -234,7 +226,11 @@ class Corpus(Sequence[Text]):
         members: dict[str | None, list[int]] = {}
         for position, label in enumerate(self.labels(by)):
             members.setdefault(label, []).append(position)
-        return {label: self._taken(np.array(members[label])) for label in sorted(filter(None, members))}
+        listed = self.as_listed.group(by) if self.as_listed else {}
+        return {
+            label: replace(self._taken(np.array(members[label])), as_listed=listed.get(label))
+            for label in sorted(filter(None, members))
+        }
 
     def join(self) -> Text:
         """All the documents as one text, in which each begins a paragraph."""

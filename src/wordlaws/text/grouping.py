@@ -2,13 +2,35 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
-from wordlaws.core.errors import InputError, option
+from wordlaws.core.errors import InputError
+from wordlaws.core.notes import left_out
 
 Labels = list[str | None]
 FOLDER = "folder"
+
+
+class Lazy(Mapping[str, Any]):
+    """Columns that are fetched each time that they are asked for."""
+
+    def __init__(self, names: Iterable[str], fetch: Callable[[str], Any]) -> None:
+        self._names, self._fetch = list(names), fetch
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._names:
+            raise KeyError(name)
+        return self._fetch(name)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 def _label(cell: Any) -> str | None:
@@ -19,6 +41,9 @@ def _label(cell: Any) -> str | None:
 
 def labels_of(cells: Iterable[Any]) -> Labels:
     """Cells as a spreadsheet would show them, so that 1901, 1901.0 and "1901" are one; None for an empty one."""
+    cells = list(cells)
+    if set(map(type, cells)) <= {str, type(None)}:  # a million cells have few distinct labels
+        return list(map({cell: _label(cell) for cell in set(cells)}.__getitem__, cells))
     return list(map(_label, cells))
 
 
@@ -44,7 +69,7 @@ def group_column(names: Iterable[str], group_by: str | None, listed: Sequence[st
 
 
 def usual_spellings(
-    uses: Mapping[Any, int], column: str | None, *, is_asked: bool, listed: Sequence[str], notes: list[str]
+    uses: Mapping[Any, int], column: str | None, *, is_asked: bool, notes: list[str]
 ) -> dict[Any, str | None]:
     """The group of each distinct cell of the groups' column, given how many documents have it.
 
@@ -68,9 +93,7 @@ def usual_spellings(
     if changed := [f"{label!r} as {chosen!r}" for label, chosen in spelling.items() if label != chosen]:
         notes.append(f"Groups that are spelled alike count as one, such as {changed[0]}.")
     if len(usual) > 1 and sizes.total() < documents:
-        notes.append(f"There is no group for {documents - sizes.total():,} of the documents.")
-    if len(usual) < 2 and listed:
-        notes.append(f"To compare groups, give {option('group_by')} with one of: {', '.join(listed)}.")
+        notes.append(left_out(f"There is no group for {documents - sizes.total():,} of the documents."))
     return {cell: spelling[label] if label else None for cell, label in labels.items()}
 
 
@@ -86,5 +109,5 @@ def choose_groups(
     column = group_column(columns, group_by, listed)
     cells = labels_of(columns[column]) if column else [None] * documents
     notes = [] if notes is None else notes
-    groups = usual_spellings(Counter(cells), column, is_asked=group_by is not None, listed=listed, notes=notes)
+    groups = usual_spellings(Counter(cells), column, is_asked=group_by is not None, notes=notes)
     return list(map(groups.__getitem__, cells))

@@ -4,13 +4,24 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from wordlaws.core.jit import kernel
 from wordlaws.text.rule.scan_kernels import is_short
 
 Ids = NDArray[np.int32]
 Offsets = NDArray[np.int64]
+
+
+def offsets_of(lengths: ArrayLike) -> Offsets:
+    """Where each of consecutive stretches starts, and where the last ends."""
+    return np.append(0, np.cumsum(lengths, dtype=np.int64))
+
+
+def spanned(starts: Offsets, lengths: Offsets) -> NDArray[np.int64]:
+    """All the positions in these stretches, one after another."""
+    moved = offsets_of(lengths)
+    return np.repeat(starts - moved[:-1], lengths) + np.arange(moved[-1])
 
 
 @kernel
@@ -47,6 +58,16 @@ def without_gaps(ids: Ids, size: int) -> tuple[Ids, NDArray[np.int64]]:
     new_id = np.empty(size, np.int32)
     new_id[occurring] = np.arange(len(occurring))
     return translated(ids, new_id), occurring
+
+
+def in_order_of_use(ids: Ids, size: int) -> tuple[Ids, Ids]:
+    """The ids, renumbered from 0 by their first use, and the old id of each. The time does not grow with `size`."""
+    table, positions = np.empty(size, np.int32), np.arange(len(ids), dtype=np.int32)
+    table[ids] = len(ids)
+    np.minimum.at(table, ids, positions)
+    used = ids[table[ids] == positions]
+    table[used] = positions[: len(used)]
+    return table[ids], used
 
 
 @kernel

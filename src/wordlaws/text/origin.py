@@ -1,7 +1,10 @@
 """Where a text came from."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
+from wordlaws.core.recipe import Input, Recipe
 from wordlaws.text.options import Scheme, TextOptions
 
 
@@ -11,6 +14,7 @@ class Origin:
 
     Attributes:
         name: The file's name, or the model's.
+        checksum: The SHA-256 of that file.
         format: The kind of file.
         encoding: The file's character encoding.
         script: The script that most of its letters are in.
@@ -19,10 +23,12 @@ class Origin:
         scheme: Which of the analyser's morphemes count as words.
         ocr_confidence: Mean confidence of the recognised words, from 0 to 1, if OCR was used.
         notes: What was cut or changed on the way, in sentences.
-        options: The options that were given.
+        options: The options that were given for counting.
+        read_options: Those that were given for reading the file, such as `text_column`.
     """
 
     name: str = "text"
+    checksum: str | None = None
     format: str | None = None
     encoding: str | None = None
     script: str | None = None
@@ -32,3 +38,15 @@ class Origin:
     ocr_confidence: float | None = None
     notes: tuple[str, ...] = ()
     options: TextOptions = field(default_factory=TextOptions)
+    read_options: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+    def reading(self) -> dict[str, Any]:
+        """How the text was read, less what is unknown and the options that were not given."""
+        found = {name: getattr(self, name) for name in ("format", "encoding", "language", "analyser", "scheme")}
+        given = {name: value for name, value in vars(self.options).items() if value != getattr(TextOptions, name)}
+        return {name: value for name, value in found.items() if value is not None} | {**self.read_options, **given}
+
+    @property
+    def recipe(self) -> Recipe:
+        """The reading, as the first step of a result's recipe."""
+        return Recipe(inputs=(Input(self.name, self.checksum, self.reading()),)).noting(self.notes)

@@ -2,21 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Literal, Unpack, get_args
+from typing import Any, Literal, Unpack, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wordlaws.core.errors import InputError, TooLittleData, check_choice, check_count
 from wordlaws.core.parallel import Seed, generator
-from wordlaws.text.ids import carry_breaks, commonest_first, count_ids, moved_heads, renumbered, without_gaps
+from wordlaws.core.recipe import Recipe, checksum_of
+from wordlaws.text.ids import carry_breaks, commonest_first, count_ids, moved_heads, renumbered, spanned, without_gaps
 from wordlaws.text.options import Scheme, TextKeywords, TextOptions
 from wordlaws.text.origin import Origin
 from wordlaws.text.rule.scan_kernels import PAGE, PARAGRAPH, SENTENCE, SPACED_WORD
 from wordlaws.text.schemes import BIT_OF_SCHEME, CHOSEN, OPENS_WORD
-
-if TYPE_CHECKING:
-    from wordlaws.text.tokenizer.tokenize import Tokens
 
 Unit = Literal["spaced_word", "sentence", "paragraph", "page"]
 ShuffleBy = Literal["token", "sentence"]
@@ -75,19 +73,11 @@ class Text:
     heads: NDArray[np.int32] | None = None
 
     @staticmethod
-    def of(tokens: "Tokens") -> "Text":
-        """The text that a tokenizer's output makes, in the scheme that was chosen."""
-        text = Text(
-            tokens.ids, tokens.types, tokens.is_word, tokens.breaks, tokens.tags, tokens.tag_names, tokens.origin
-        )
-        return text if tokens.scheme_bits is None else Analysis(text, tokens.scheme_bits, tokens.schemes).text()
-
-    @staticmethod
     def from_string(string: str, *, workers: int | None = None, **options: Unpack[TextKeywords]) -> "Text":
         """Tokenize a string. The options are those of `TextOptions`."""
         from wordlaws.text.tokenizer.tokenize import tokenize
 
-        return Text.of(tokenize([string], Origin(options=TextOptions(**options)), workers=workers))
+        return tokenize([string], Origin(options=TextOptions(**options)), workers=workers)
 
     @staticmethod
     def from_tokens(tokens: Iterable[object], *, name: str = "tokens") -> "Text":
@@ -132,6 +122,15 @@ class Text:
     def has_order(self) -> bool:
         """Whether the order of the tokens is known. Of a frequency list it is not."""
         return True
+
+    @property
+    def recipe(self) -> Recipe:
+        """How the text was read. If it came from no file, the checksum is of its tokens."""
+        if self.origin.checksum:
+            return self.origin.recipe
+        tokens = self.ids if self.has_order else self.frequencies()
+        spellings = "" if isinstance(self.vocabulary, NumberedWords) else "\0".join(self.vocabulary)
+        return replace(self.origin, checksum=checksum_of(tokens, spellings)).recipe
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -180,7 +179,7 @@ class Text:
         breaks = None if self.breaks is None else carry_breaks(self.breaks, keep)
         tags = None if self.tags is None else self.tags[keep]
         heads = None if self.heads is None else moved_heads(self.heads, keep)
-        return replace(self, ids=ids, breaks=breaks, tags=tags, analysis=None, heads=heads)._compact()
+        return self._changed(ids=ids, breaks=breaks, tags=tags, heads=heads)._compact()
 
     def words(self) -> "Text":
         """The text without its marks."""
@@ -190,6 +189,10 @@ class Text:
         """The tokens from `start` up to `stop`."""
         analysis = self.analysis and self.analysis.passage(start, stop)
         return replace(self._rearranged(slice(start, stop))._compact(), analysis=analysis)
+
+    def excerpts(self, starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> "Text":
+        """The stretches of so many tokens from each start, one after another."""
+        return self._rearranged(spanned(starts, lengths))._compact()
 
     def head(self, count: int) -> "Text":
         """The first `count` tokens."""
@@ -208,21 +211,24 @@ class Text:
             order = random.permutation(len(starts))
             lengths = np.diff(starts, append=len(self))[order]
             new_starts = np.cumsum(lengths) - lengths
-            moved = self._rearranged(np.repeat(starts[order] - new_starts, lengths) + np.arange(len(self)))
+            moved = self._rearranged(spanned(starts[order], lengths))
             if moved.breaks is not None:
                 moved.breaks[new_starts] |= SENTENCE
             return moved
         if self.tags is None:
-            return replace(self, ids=random.permutation(self.ids), analysis=None, heads=None)
+            return self._changed(ids=random.permutation(self.ids), heads=None)
         return replace(replace(self, heads=None)._rearranged(random.permutation(len(self))), breaks=self.breaks)
 
+    def _changed(self, **columns: Any) -> "Text":
+        """A text of other tokens, which the file's checksum and the analyser's other schemes no longer describe."""
+        origin = replace(self.origin, checksum=None) if self.origin.checksum else self.origin
+        return replace(self, **columns, analysis=None, origin=origin)
+
     def _rearranged(self, positions: slice | NDArray[np.int64]) -> "Text":
-        return replace(
-            self,
+        return self._changed(
             ids=self.ids[positions],
             breaks=None if self.breaks is None else self.breaks[positions],
             tags=None if self.tags is None else self.tags[positions],
-            analysis=None,
             heads=None if self.heads is None else moved_heads(self.heads, positions),
         )
 

@@ -8,7 +8,7 @@ from wordlaws.text.text import Text
 _WORDS_SHOWN = 20
 
 
-class Vocabulary(Result):
+class Vocabulary(Result, stored_as="vocabulary"):
     """Each word with its count, commonest first."""
 
     origin: Origin

@@ -179,13 +179,13 @@ def test_the_text_is_measured_by_the_length_rule(book):
     text = wl.read(book)
     found, words = analysed(text).yardstick, text.word_frequencies().sum()
     assert words / 2 < found.length <= words
-    means = stretch_means(text, np.array([0, len(text)]), chosen(found.values), found.length, Settings())
+    means = stretch_means(wl.Corpus.of([text]), chosen(found.values), found.length, Settings())
     assert found.values == pytest.approx({name: mean[0] for name, mean in means.items()})
 
 
 def test_only_measures_that_were_shipped_and_mean_something_are_placed(book):
     (mattr,), (heaps,) = chosen("mattr"), chosen("heaps")
-    measures = [mattr, heaps, replace(mattr, name="newer"), replace(mattr, name="mtld", compute=lambda _: [1])]
+    measures = [mattr, heaps, replace(mattr, name="newer"), replace(mattr, name="mtld", is_ours=False)]
     assert list(among_novels(wl.read(book, first=1000), measures, Settings()).percentiles) == ["mattr"]
 
 

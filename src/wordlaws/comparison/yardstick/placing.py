@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from wordlaws.comparison.length import common_length, word_offsets
+from wordlaws.comparison.length import usual_shortest, word_offsets
 from wordlaws.comparison.yardstick.novels import Shelf, shelves, unpacked
 from wordlaws.comparison.yardstick.spread import Spread, own_values, passages
 from wordlaws.core.errors import InputError, TooLittleData, option
@@ -29,7 +29,7 @@ _COLUMNS = {
 }
 
 
-class Yardstick(Result):
+class Yardstick(Result, stored_as="yardstick"):
     """A text's place among other documents, at equal length.
 
     Attributes:
@@ -106,7 +106,7 @@ def among_novels(
     shelf = _shelf_for(text, among)
     length = max(rung for rung in shelf.rungs if rung <= words)
     documents, rung = shelf.rungs[length]
-    measures = [each for each in measures if each.name in rung and each.is_ours()]
+    measures = [each for each in measures if each.name in rung and each.is_ours]
     if len(text) - words < _LEAST_SHARE_OF_MARKS * words:  # its punctuation was stripped
         measures = [each for each in measures if each.counts == "words" and each.needs != "sentences"]
     values = own_values(text, measures, length, settings)
@@ -135,13 +135,13 @@ def _copies_of(text: Text, corpus: Corpus) -> list[int]:
 def among_documents(
     text: Text, measures: Sequence[Measure], settings: Settings, corpus: Corpus, name: str
 ) -> Yardstick:
-    """A text among the user's documents, at the length at which `compare` would set them, or at its own if less."""
+    """A text among the user's documents, at the length of the shortest that is no stub, or at its own if less."""
     words, notes = _word_count(text), list(corpus.notes)
     counts = np.diff(word_offsets(corpus.text).searchsorted(corpus.offsets))
     if copies := _copies_of(text, corpus):
         counts[copies] = 0
         notes.append("The text itself is left out of its yardstick.")
-    length = min(common_length("equal", counts) or words, words)
+    length = min(usual_shortest(counts) or words, words)
     kept = np.flatnonzero(counts >= length)
     if len(kept) < FEWEST_DOCUMENTS:
         raise InputError(

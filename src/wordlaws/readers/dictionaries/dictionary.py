@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self, get_args
 
 from wordlaws.core.errors import InputError, TooLittleData, check_choice, option
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
 from wordlaws.readers.dictionaries import cedict, edict, jieba, jmdict, mecab, word_table, wordfreq
@@ -40,7 +41,7 @@ def _language(compounds: list[str]) -> Language:
     return _CHARACTER_SETS[max(_CHARACTER_SETS, key=lambda codec: len(characters.encode(codec, "ignore")))]
 
 
-class Dictionary(Result):
+class Dictionary(Result, stored_as="dictionary"):
     """The distinct two-character compounds of a dictionary. Iterate over it to get them.
 
     Attributes:
@@ -160,6 +161,7 @@ def _mecab_files(folder: Path) -> list[Path]:
     return files
 
 
+@recorded
 def read_dictionary(
     source: Source,
     *,

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Self
 
 from wordlaws.core.errors import InputError
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
 from wordlaws.readers.dictionaries import wordfreq
@@ -24,7 +25,7 @@ _PROSE = re.compile("[^\\t,;|]*[。！？、，]")  # a later cell may hold a gl
 _EXPECTED = "expected a table of characters or words with their counts, or a Japanese or Chinese text"
 
 
-class CharacterFrequencies(Result):
+class CharacterFrequencies(Result, stored_as="character_frequencies"):
     """The count of each Chinese character, commonest first, from a "table", a "text" or "wordfreq"."""
 
     name: str
@@ -85,6 +86,7 @@ def _read_file(source: Source, encoding: str | None, column: str | int | None) -
     return totals, "table"
 
 
+@recorded
 def read_character_frequencies(
     source: Source, *, encoding: str | None = None, column: str | int | None = None
 ) -> CharacterFrequencies:

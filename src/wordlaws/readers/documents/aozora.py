@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
+from wordlaws.core.notes import left_out
 from wordlaws.readers.documents import plain
 from wordlaws.readers.extraction import Findings, ReadOptions
 from wordlaws.readers.files.source import Content
@@ -83,7 +84,7 @@ def spelled_out(text: str) -> str:
 
 def without_markup(pieces: Iterable[str], findings: Findings) -> Iterator[str]:
     """The work's own text."""
-    findings.notes.append("Aozora Bunko's ruby, notes and colophon were removed.")
+    findings.notes.append(left_out("Aozora Bunko's ruby, notes and colophon were removed."))
     text = _COLOPHON.sub("\n", _LEGEND.sub("", "".join(pieces)))
     yield spelled_out(_RUBY.sub("", text).replace("｜", ""))
 

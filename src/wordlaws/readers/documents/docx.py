@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from xml.etree.ElementTree import Element
 
 from wordlaws.core.errors import InputError
+from wordlaws.core.notes import left_out
 from wordlaws.readers.documents.parts import note_unread
 from wordlaws.readers.extraction import Findings, ReadOptions, join_paragraphs
 from wordlaws.readers.files.archive import ZIP_SIGNATURES, Archive, check_expansion
@@ -183,7 +184,9 @@ class _Reader:
                 continue
             _settle_runs(root, styles)
             if _has(root, _namespace(root) + "subDoc"):
-                self._findings.notes.append("The subdocuments of this master document are other files, and not read.")
+                self._findings.notes.append(
+                    left_out("The subdocuments of this master document are other files, and not read.")
+                )
             texts.append(_text(root, _namespace(root), self._chunks(archive, part, root, depth)))
             self._unpacked += len(texts[-1]) * bool(depth)
         embedded = [member for member in archive.members if member.startswith(_EMBEDDED)]

@@ -4,6 +4,7 @@ import re
 from email import message_from_bytes
 from email.message import Message
 
+from wordlaws.core.notes import left_out
 from wordlaws.readers.extraction import Findings, ReadOptions
 from wordlaws.readers.files.encoding import decode
 from wordlaws.readers.files.source import Content
@@ -34,5 +35,5 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
     """The body of each message, which starts a page."""
     data = b"\n".join(map(bytes.rstrip, content.whole().removeprefix(b"\xef\xbb\xbf").splitlines()))
     messages = _NEXT_MESSAGE.split(data) if data.startswith(b"From ") else [data]
-    findings.notes.append("The mail's headers and any attachments were left out.")
+    findings.notes.append(left_out("The mail's headers and any attachments were left out."))
     return ["\n\n\f".join(_body(message_from_bytes(each), content.name, options) for each in messages)]

@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from wordlaws.core.errors import InputError, option
+from wordlaws.core.notes import choice, left_out
 from wordlaws.core.tables import as_written
 from wordlaws.readers.extraction import Findings, ReadOptions
 from wordlaws.readers.records.columns import NoTextColumn
@@ -98,9 +99,11 @@ def _counted(grid: Grid, words: int, counts: int, notes: list[str]) -> Counted:
     rows = grid.body.where(is_filled(grid.body.columns[words]) & is_filled(grid.body.columns[counts]))
     if not len(rows):
         raise InputError("has no row with both a word and its count")
-    notes.append(f"Read as a frequency list: words in {grid.describe(words)}, counts in {grid.describe(counts)}.")
+    notes.append(
+        choice(f"Read as a frequency list: words in {grid.describe(words)}, counts in {grid.describe(counts)}.", "list")
+    )
     if len(rows) < len(grid.body):
-        notes.append(f"Rows left out for an empty cell: {len(grid.body) - len(rows):,}.")
+        notes.append(left_out(f"Rows left out for an empty cell: {len(grid.body) - len(rows):,}.", "rows"))
     values = _numbers(rows, counts)
     spellings = normalise("\n".join(map(as_written, rows.columns[words]))).split("\n")
     if all(word.endswith(":") for word in spellings):
@@ -108,7 +111,7 @@ def _counted(grid: Grid, words: int, counts: int, notes: list[str]) -> Counted:
     for index in total(rows, values, are_counts=False):
         if spellings[index].islower() and 2 * values[index] != values.sum():
             continue  # "all" and "world" may lead a short list
-        notes.append(f"Line {rows.lines[index]} was left out as the total.")
+        notes.append(left_out(f"Line {rows.lines[index]} was left out as the total.", "total"))
         spellings, values = spellings[:index] + spellings[index + 1 :], np.delete(values, index)
     return Counted(spellings, values)
 

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from wordlaws.core.notes import left_out
+
 # The longest header or licence, with room to spare. More text than this is never cut.
 MOST_BOILERPLATE = 1 << 16
 
@@ -43,7 +45,7 @@ def without_boilerplate(pieces: Iterable[str], notes: list[str]) -> Iterator[str
     after_end = started = False
 
     def note_cut() -> None:
-        note = "Project Gutenberg's header and licence were cut."
+        note = left_out("Project Gutenberg's header and licence were cut.")
         if note not in notes:
             notes.append(note)
 

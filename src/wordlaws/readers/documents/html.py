@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 
 from wordlaws.core.extras import require
+from wordlaws.core.notes import left_out
 from wordlaws.readers.documents import aozora, furniture, plain, xhtml
 from wordlaws.readers.extraction import Findings, ReadOptions, join_paragraphs
 from wordlaws.readers.files.source import Content
@@ -84,5 +85,5 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
     if dropped and not text:
         text = _text(_parsed(markup, is_xml, set()))
     elif dropped:
-        findings.notes.append(f"Parts dropped as menus, banners or footers: {dropped:,}.")
+        findings.notes.append(left_out(f"Parts dropped as menus, banners or footers: {dropped:,}.", "menus"))
     return [aozora.spelled_out(text) if "bibliographical_information" in page.values else text]

@@ -7,6 +7,7 @@ from typing import Any
 
 from wordlaws.core.errors import InputError
 from wordlaws.core.extras import require
+from wordlaws.core.notes import left_out
 from wordlaws.readers.documents import plain
 from wordlaws.readers.extraction import Findings, ReadOptions, join_paragraphs
 from wordlaws.readers.files.source import Content
@@ -102,7 +103,9 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
     latex2text = require("pylatexenc.latex2text", extra="documents", purpose="Reading LaTeX")
     body, (parsing, showing) = _body(plain.whole_text(content, options, findings)), _contexts()
     if included := re.findall(r"\\(?:input|include|subfile)\s*\{([^{}]*)\}", body):
-        findings.notes.append(f"The files that it includes were not read: {', '.join(included)}.")
+        findings.notes.append(
+            left_out(f"The files that it includes were not read: {', '.join(included)}.", "included files")
+        )
     try:
         converter = latex2text.LatexNodes2Text(showing, math_mode="remove", strict_latex_spaces=True)
         text = converter.latex_to_text(body, latex_context=parsing)

@@ -6,6 +6,7 @@ from tokenize import TokenError
 import numpy as np
 
 from wordlaws.core.errors import InputError
+from wordlaws.core.notes import left_out
 from wordlaws.readers.extraction import Findings, ReadOptions
 from wordlaws.readers.files.source import Content
 from wordlaws.text.rule.scan_kernels import PAGE, PARAGRAPH, SENTENCE
@@ -26,7 +27,9 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> Annota
         raise InputError("holds no token ids")
     is_token = rows != "" if ids.dtype.kind == "U" else rows >= 0
     if padding := rows.size - np.count_nonzero(is_token):
-        findings.notes.append(f"Negative ids or empty cells were left out as padding: {padding:,}.")
+        findings.notes.append(
+            left_out(f"Negative ids or empty cells were left out as padding: {padding:,}.", "padding")
+        )
     stream = rows[is_token] if padding else rows.ravel()
     forms = Column.of(stream.tolist()) if ids.dtype.kind == "U" else Column.of_numbers(stream)
     return Annotated.in_runs(forms, is_token.sum(axis=1).tolist(), SENTENCE | PARAGRAPH | PAGE)

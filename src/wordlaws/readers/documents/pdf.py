@@ -9,6 +9,7 @@ from typing import Any
 
 from wordlaws.core.errors import InputError, MissingExtra, option
 from wordlaws.core.extras import require
+from wordlaws.core.notes import left_out
 from wordlaws.readers.documents.pdf_streams import check_streams
 from wordlaws.readers.extraction import Findings, ReadOptions, page_list
 from wordlaws.readers.files.source import Content
@@ -140,11 +141,11 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
         pages = [[] if options.ocr == "always" else lines for lines, _, _ in layers]
         wanted = [index for index, (_, _, needs) in enumerate(layers) if needs or options.ocr == "always"]
         if pdf.damaged:
-            findings.notes.append(f"Left out as damaged: {page_list(pdf.damaged)}.")
+            findings.notes.append(left_out(f"Left out as damaged: {page_list(pdf.damaged)}.", "damaged"))
             wanted = sorted(set(wanted) - {number - 1 for number in pdf.damaged})
         listed = page_list([index + 1 for index in wanted])
         if wanted and options.ocr == "never":
-            findings.notes.append(f"OCR is off, so no scanned text was read on {listed}.")
+            findings.notes.append(left_out(f"OCR is off, so no scanned text was read on {listed}.", "no OCR"))
         elif wanted:
             try:
                 recognised = recognise_pages(map(pdf.scan, wanted), len(wanted), options)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from wordlaws.core.errors import InputError
+from wordlaws.core.notes import left_out
 from wordlaws.readers.documents.frequencies import frequency_list
 from wordlaws.readers.extraction import Findings, ReadOptions
 from wordlaws.readers.files.source import Content
@@ -31,7 +32,7 @@ def _bodies(batches: Iterable[Records], notes: list[str]) -> Iterator[list[Any]]
     if failed == total:
         raise InputError(f"holds no record that can be read ({first_error})" if total else "holds no records")
     if failed:
-        notes.append(f"Records left out: {failed:,} of {total:,}. The first is {first_error}.")
+        notes.append(left_out(f"Records left out: {failed:,} of {total:,}. The first is {first_error}.", "records"))
 
 
 def _strings(batches: Iterable[list[Any]]) -> Iterator[str]:

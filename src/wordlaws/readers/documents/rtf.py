@@ -4,6 +4,7 @@ import re
 
 from wordlaws.core.errors import InputError
 from wordlaws.core.extras import require
+from wordlaws.core.notes import left_out
 from wordlaws.readers.extraction import Findings, ReadOptions, join_paragraphs
 from wordlaws.readers.files.encoding import decode
 from wordlaws.readers.files.source import Content
@@ -33,7 +34,7 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
     if bare.count("{") > bare.count("}"):
         raise InputError("the RTF data is truncated; get a fresh copy")
     if "\\footnote" in bare:
-        findings.notes.append("The footnotes were left out.")
+        findings.notes.append(left_out("The footnotes were left out."))
     if not re.search(r"\\(?:par|\r?\n)", bare):  # a line end means nothing in RTF, unless nothing else ends lines
         source = re.sub(r"\r\n?|\n", lambda end: "\\line ", source)
     source = _CONTROL.sub(lambda control: r"\par\par " if control[1] else control[0], source)

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from wordlaws.core.notes import left_out
 from wordlaws.readers.documents.xml import BLOCK, LINE, local_name, paragraphs, parsed, replace_by, set_off
 from wordlaws.readers.extraction import Findings, ReadOptions
 from wordlaws.readers.files.source import Content
@@ -90,7 +91,7 @@ def _prepare(root: Element, keeps_matter: bool, notes: list[str]) -> list[Elemen
             replace_by(element)
     named = [name for role, name in (("matter", "front and back matter"), ("note", "notes")) if role in cut]
     if named:
-        notes.append(f"The {' and the '.join(named)} were left out.")
+        notes.append(left_out(f"The {' and the '.join(named)} were left out.", "matter"))
     return tokens
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from wordlaws.core.errors import InputError, option
+from wordlaws.core.notes import Note
 
 LEAST_CONFIDENCE = 0.01
 MOST_STRAY_BYTES = 20
 
-_REMEDY = f"if it is text, name its encoding with {option('encoding')}"
+_REMEDY = "if it is text, name its encoding with"
 # On short texts these rare encodings win over Windows-1252 by chance.
 _RARE = ("mac-latin2", "mac-turkish", "mac-iceland", "hp-roman8", "cp424", "cp775")
 _LINE = re.compile(rb"[^\r\n]{1,300}\S*\s*")
@@ -39,9 +40,11 @@ def _detected(data: bytes, name: str) -> str:
     )
     if found["encoding"] is None:
         kind = found["mime_type"] or "application/octet-stream"
-        raise InputError(f"{name}: is a binary file ({kind}), not text in a known encoding; {_REMEDY}")
+        raise InputError(
+            f"{name}: is a binary file ({kind}), not text in a known encoding; {_REMEDY} {option('encoding')}"
+        )
     if found["confidence"] < LEAST_CONFIDENCE:
-        raise InputError(f"{name}: is binary, or text whose encoding cannot be told; {_REMEDY}")
+        raise InputError(f"{name}: is binary, or text whose encoding cannot be told; {_REMEDY} {option('encoding')}")
     return _codec_name(found["encoding"], name)
 
 
@@ -84,7 +87,9 @@ class Decoder:
             self._stray_bytes += stray
             if self._notes is None or self._stray_bytes > MOST_STRAY_BYTES:
                 raise InputError(f"{problem}, though it is UTF-8 elsewhere; mend the file there") from error
-            self._notes.append(f"Bytes that are not UTF-8 were read as \ufffd: {stray:,}, the first at {place}.")
+            self._notes.append(
+                Note(f"Bytes that are not UTF-8 were read as \ufffd: {stray:,}, the first at {place}.", "stray bytes")
+            )
             return piece
 
     def pieces(self, blocks: Iterable[bytes]) -> Iterator[str]:

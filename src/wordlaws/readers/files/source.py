@@ -17,8 +17,9 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, TypeAlias
 
 from wordlaws.core import progress
-from wordlaws.core.errors import InputError, MissingExtra
+from wordlaws.core.errors import BadValue, InputError, MissingExtra
 from wordlaws.core.files import FilePath
+from wordlaws.core.recipe import file_checksum
 from wordlaws.readers.files.archive import MOST_EXPANSION, ZIP_SIGNATURES, Archive, check_expansion
 
 Source: TypeAlias = FilePath | IO[bytes]
@@ -160,6 +161,11 @@ def shown_name(source: Source) -> str:
     return Path(source_name(source)).name
 
 
+def checksum_of_source(source: Source) -> str | None:
+    """The SHA-256 of a source that is the path of a file."""
+    return file_checksum(source) if isinstance(source, str | os.PathLike) and source != "-" else None
+
+
 def _open(source: Source, name: str, stack: ExitStack) -> IO[bytes]:
     if not isinstance(source, str | os.PathLike):
         return source
@@ -205,6 +211,18 @@ def _unpacked(content: Content, stack: ExitStack) -> Content:
 
 
 @contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Any error of ours inside the block is made to name the file."""
+    try:
+        yield
+    except (InputError, MissingExtra) as error:
+        if not str(error).startswith(f"{name}:"):
+            kind = InputError if isinstance(error, BadValue) else type(error)
+            raise kind(f"{name}: {error}") from error
+        raise
+
+
+@contextmanager
 def opened(source: Source, *, name: str | None = None) -> Iterator[Content]:
     """The decompressed content of a source. Any error of ours inside the block is made to name the file."""
     name = name or source_name(source)
@@ -216,12 +234,8 @@ def opened(source: Source, *, name: str | None = None) -> Iterator[Content]:
         content = _unpacked(content, stack)
         if not content.head:
             raise InputError(f"{name}: the file is empty")
-        try:
+        with naming(name):
             yield content
-        except (InputError, MissingExtra) as error:
-            if not str(error).startswith(f"{name}:"):
-                raise type(error)(f"{name}: {error}") from error
-            raise
 
 
 def read_bytes(source: Source, *, name: str | None = None) -> bytes:

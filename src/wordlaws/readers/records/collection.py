@@ -18,6 +18,7 @@ from urllib.parse import unquote
 from wordlaws.core.errors import InputError, MissingExtra, WordlawsError
 from wordlaws.core.extras import require
 from wordlaws.core.files import FilePath
+from wordlaws.core.recipe import Input, checksum_of, file_checksum
 from wordlaws.readers.files.archive import CLUTTER, Archive
 from wordlaws.readers.files.source import can_seek
 from wordlaws.readers.records.record_files import Body, holds_records, read_records, record_labels, short_cells
@@ -156,7 +157,10 @@ def _below(system: Any, folder: str) -> dict[str, Mapping[str, Any]]:
 
 def _listing(location: FilePath) -> tuple[Any, str, dict[str, Mapping[str, Any]]]:
     """A location's file system, the folder that it starts from, and its files."""
-    fsspec = require("fsspec", extra="corpus", purpose="A corpus")
+    import fsspec
+
+    if re.match(r"https?://", os.fspath(location)):
+        require("aiohttp", extra="corpus", purpose="A web address")
     system, path = fsspec.url_to_fs(os.fspath(location))
     if system.isdir(path) and (path.endswith("/") or not _is_web(system)):
         return system, path, _below(system, path)
@@ -219,12 +223,27 @@ class Collection:
             raise InputError("name at least one folder, glob or file of documents")
         self._text_column, self._encoding = text_column, encoding
         roots, listings = zip(*map(_files, locations), strict=True)
-        shared = _common_folder(roots)
+        self.folder = shared = _common_folder(roots)
+        self._listings = list(zip(locations, roots, listings, strict=True))
         distinct = {(id(file.system), file.path): file for files in listings for file in files}
         named = [
             (file.name(shared), file) for file in distinct.values() if not (file.is_local() and is_excluded(file.path))
         ]
         self._files = sorted(named, key=lambda pair: pair[0])
+
+    def inputs(self) -> Iterator[Input]:
+        """Each location with its checksum. That of several files is of their own checksums and names, a line each."""
+        kept = {file.path for _, file in self._files}
+        for location, root, files in self._listings:
+            name = posixpath.basename(without_secrets(location).replace("\\", "/").rstrip("/"))
+            if not all(file.is_local() for file in files):
+                yield Input(name)
+            elif Path(location).is_file():
+                yield Input(name, file_checksum(location))
+            else:
+                own = sorted((file.name(root), file.path) for file in files if file.path in kept)
+                lines = "".join(f"{file_checksum(path)}  {below}\n" for below, path in own)
+                yield Input(Path(location).resolve().name, checksum_of(lines))
 
     def _holds_many(self) -> bool:
         return any(holds_records(name) or name.lower().endswith(".zip") for name, _ in self._files)

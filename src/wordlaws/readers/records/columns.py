@@ -10,7 +10,6 @@ from itertools import chain, islice, zip_longest
 from typing import IO, Any
 
 from wordlaws.core.errors import InputError, option
-from wordlaws.core.extras import require
 from wordlaws.readers.tables.header import COUNT_HEADING, Header, find_header, header_over, names_any, prose_column
 from wordlaws.readers.tables.numerals import is_numeral
 from wordlaws.readers.tables.separator import SEPARATOR_HINT, SPACES, find_separator, streamed_rows
@@ -291,7 +290,8 @@ def workbook_columns(data: bytes, wanted: Wanted) -> Iterator[Columns]:
 
 def parquet_batches(file: IO[bytes], size: int) -> Iterator[dict[str, list[Any]]]:
     """The columns of a Parquet file, under their own names."""
-    polars = require("polars", extra="corpus", purpose="Reading Parquet")
+    import polars
+
     try:
         for batch in polars.scan_parquet(file).collect_batches(chunk_size=size):
             yield batch.to_dict(as_series=False)

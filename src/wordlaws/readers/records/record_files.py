@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from wordlaws.core.recipe import checksum_of
 from wordlaws.readers.extraction import Findings, ReadOptions
 from wordlaws.readers.files.source import COMPRESSED_SUFFIX, Content, Source, opened
 from wordlaws.readers.formats import TABLES, format_of_name, found_format
@@ -51,7 +52,10 @@ def cell_text(value: object) -> str:
 
 
 def short_cells(cells: Sequence[Any]) -> list[str | None]:
-    """A column as a spreadsheet would show it, with None for what is empty, nested or long."""
+    """A column as a spreadsheet would show it, with None for what is empty or nested.
+
+    A long cell, such as a prompt, is given as its checksum, by which documents can still be paired or grouped.
+    """
     kinds = set(map(type, cells))
     if kinds == {int}:
         return list(map(str, cells))
@@ -59,7 +63,10 @@ def short_cells(cells: Sequence[Any]) -> list[str | None]:
         joined = "|".join(["", *cells, ""])
         if joined.isprintable() and not any(gap in joined for gap in ("  ", " |", "| ")):
             return list(cells)
-    return [None if cell is None or not 0 < len(shown := cell_text(cell)) <= _LONGEST_FACT else shown for cell in cells]
+    return [
+        shown or None if len(shown) <= _LONGEST_FACT else f"sha256:{checksum_of(shown.casefold())[:16]}"
+        for shown in map(cell_text, cells)
+    ]
 
 
 def record_labels(columns: Mapping[str, Sequence[Any]], first: int, count: int) -> Sequence[Any]:

@@ -4,20 +4,25 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
 from wordlaws.core.errors import InputError
+from wordlaws.core.files import FilePath
+from wordlaws.core.recipe import Input, Recipe, checksum_of
 from wordlaws.core.tables import Table
 from wordlaws.readers.records.collection import RECORDS_AT_ONCE, Batch, Collection, Content
 from wordlaws.readers.records.columns import Columns, Wanted, folded
 from wordlaws.readers.records.metadata import read_metadata
+from wordlaws.readers.records.own_output import exclusion
 from wordlaws.readers.records.record_files import ID_FIELDS, holds_records, record_labels, records_in
 from wordlaws.text import Text
 from wordlaws.text.corpus import Corpus
+from wordlaws.text.ids import offsets_of
 
 _ITEMS_LOOKED_AT = 100
 _LOCATION = re.compile(r"[!-~]+|[^\n]*[/\\*][^\n]*\.\w{1,8}")
@@ -111,12 +116,13 @@ class Source:
         self._columns: Mapping[str, Sequence[Any]] = {}
         self._names: Sequence[str] | None = None
         self._items: Any = []
+        self._earlier = Recipe()
         self.listed: tuple[str, ...] = ()
         self.locations: list[Any] = []
         if isinstance(given, Corpus):
             self._items = replace(given, metadata=Table("Metadata", {}))
             self._names, self._columns = given.names, given.metadata.columns
-            self.listed = given.listed
+            self.listed, self._earlier = given.listed, given.recipe
         elif _is_table(given):
             self._take_table(_columns_of(given))
         elif isinstance(given, str | os.PathLike):
@@ -138,30 +144,47 @@ class Source:
         if known.keys() & set(ID_FIELDS):
             self._names = list(map(str, record_labels(columns, 0, len(self._items))))
 
-    def listing(self, metadata: Any = None, is_excluded: Callable[[str], bool] = lambda path: False) -> "Source":
+    def listing(self, metadata: Any = None, exclude: Iterable[FilePath] = ()) -> "Source":
         """Find the documents, and each one's row in `metadata`: a file, a frame or a mapping of columns."""
-        if self.locations:
-            reading: Any = {"text_column": self._text_column, "encoding": self._encoding}
-            self._stored = Collection(self.locations, **reading, is_excluded=is_excluded)
-        if metadata is not None:
-            self._facts = self._matched(metadata)
-            self.listed = tuple(self._facts)
+        list_together([self], metadata, exclude)
         return self
 
-    def _matched(self, metadata: Any) -> Mapping[str, Sequence[Any]]:
-        if _is_table(metadata):
-            table = Table("metadata", _columns_of(metadata))
-            has_key = self._names is not None and any(folded(name) in ID_FIELDS for name in table.columns)
-            if not self.locations and not has_key:
-                if len(table) != len(self._items):
-                    raise InputError(f"there are {len(self._items):,} documents, but {len(table):,} rows of metadata")
-                return table.columns
-            metadata = _NamedBytes(table.to_csv().encode(errors="replace"))
-        elif not isinstance(metadata, str | os.PathLike):
-            raise InputError(
-                f"metadata must be a file, a frame or a mapping of columns, not this {type(metadata).__name__}"
-            )
-        return read_metadata(metadata, [name for batch in self for name in batch.names])
+    def find(self, exclude: Iterable[FilePath]) -> None:
+        """List the files, less those in `exclude` and the results of any run."""
+        if self.locations:
+            reading: Any = {"text_column": self._text_column, "encoding": self._encoding}
+            self._stored = Collection(self.locations, **reading, is_excluded=exclusion(self.locations, exclude))
+
+    @property
+    def folder(self) -> str:
+        """The folder that the documents' names start from."""
+        return self._stored.folder if self._stored else ""
+
+    def takes_rows_in_order(self, table: Table) -> bool:
+        """Whether a table of metadata has a row for each document in turn, and no key."""
+        has_key = self._names is not None and any(folded(name) in ID_FIELDS for name in table.columns)
+        if self.locations or has_key:
+            return False
+        if len(table) != len(self._items):
+            raise InputError(f"there are {len(self._items):,} documents, but {len(table):,} rows of metadata")
+        return True
+
+    def add_facts(self, facts: Mapping[str, Sequence[Any]], recipe: Recipe) -> None:
+        """Take a cell of each column for each document, and the record of how those were matched."""
+        self._facts, self.listed, self._earlier = facts, tuple(facts), self._earlier.including(recipe)
+
+    def recipe(self, reading: Mapping[str, Any]) -> Recipe:
+        """The documents' names and checksums, with the `reading` options that were given, and any metadata."""
+        if self._stored:
+            inputs = list(self._stored.inputs())
+        elif isinstance(self._items, Corpus):
+            return self._earlier
+        else:
+            texts = (each.recipe.inputs[0].checksum if isinstance(each, Text) else each for each in self._items)
+            inputs = [Input("documents", checksum_of(*(f"{each}\0" for each in texts)))]
+        return Recipe(
+            inputs=tuple(replace(each, reading={"format": "documents", **reading}) for each in inputs)
+        ).including(self._earlier)
 
     def extent(self) -> int:
         """The steps of progress in a pass, which its batches share."""
@@ -193,6 +216,35 @@ class Source:
             facts = {name: cells[first : first + len(batch)] for name, cells in self._facts.items()}
             yield replace(batch, names=namer.distinct(batch.names), columns={**batch.columns, **facts})
             first += len(batch)
+
+
+def list_together(sources: Sequence[Source], metadata: Any, exclude: Iterable[FilePath] = ()) -> None:
+    """Find the documents of several sources, and match one table of metadata to them all."""
+    is_file = isinstance(metadata, str | os.PathLike)
+    exclude = [*exclude, metadata] if is_file else list(exclude)
+    for source in sources:
+        source.find(exclude)
+    if metadata is None:
+        return
+    if not is_file:
+        if not _is_table(metadata):
+            raise InputError(
+                f"metadata must be a file, a frame or a mapping of columns, not this {type(metadata).__name__}"
+            )
+        table = Table("metadata", _columns_of(metadata))
+        recipe = Recipe(inputs=(Input("metadata", checksum_of(repr(table.columns))),))
+        if sources[0].takes_rows_in_order(table):
+            sources[0].add_facts(table.columns, recipe)
+            return
+        metadata = _NamedBytes(table.to_csv().encode(errors="replace"))
+    else:
+        recipe = Recipe(inputs=(Input.of_file(metadata),))
+    names = [[name for batch in source for name in batch.names] for source in sources]
+    folders = [source.folder for source, own in zip(sources, names, strict=True) for _ in own]
+    facts, notes = read_metadata(metadata, list(chain.from_iterable(names)), folders)
+    ends = offsets_of(list(map(len, names))).tolist()
+    for source, (start, stop) in zip(sources, pairwise(ends), strict=True):
+        source.add_facts({name: cells[start:stop] for name, cells in facts.items()}, recipe.noting(notes))
 
 
 class _NamedBytes(io.BytesIO):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from wordlaws.core.errors import InputError
+from wordlaws.core.notes import choice
 from wordlaws.readers.tables.header import COUNT_HEADING, YEAR, column_kinds, find_header
 from wordlaws.readers.tables.numerals import is_numeral
 from wordlaws.readers.tables.summaries import start_of_notes
@@ -64,7 +65,9 @@ class Grid:
         self.header = found.cells or _commented_header(rows)
         titles = start - bool(found.cells)
         if found.cells and all(YEAR.fullmatch(found.cells[column]) for column in self.numeric):
-            rows = replace(rows, notes=(*rows.notes, f"Line {rows.lines[titles]} was read as the header."))
+            rows = replace(
+                rows, notes=(*rows.notes, choice(f"Line {rows.lines[titles]} was read as the header.", "header"))
+            )
         rows = rows.without(range(titles), "as a title")
         rows = rows.where(np.arange(len(rows)) >= bool(found.cells))
         if self.header and self.header[self.numeric[-1]] in rows.columns[self.numeric[-1]]:

@@ -7,6 +7,7 @@ from itertools import compress
 import numpy as np
 
 from wordlaws.core.errors import InputError, option
+from wordlaws.core.notes import choice
 from wordlaws.core.tables import as_written
 from wordlaws.readers.files.source import Source, read_bytes, source_name
 from wordlaws.readers.tables import bins as binning, summaries
@@ -160,7 +161,7 @@ def _numbers(grid: Grid, columns: tuple[int, int | None], decimal: DecimalMark |
     if bins or (bins is None and binning.are_bins(values, amounts, heading)):
         found, role = binning.around(values, amounts, heading)
         return _binned(rows, found, f"{role} in {grid.describe(value_column)}", grid.describe(count_column))
-    notes.append(f"How often each occurs is in {grid.describe(count_column)}.")
+    notes.append(choice(f"How often each occurs is in {grid.describe(count_column)}."))
     return Numbers(rows.name, values, amounts, _labels(grid, rows), (*notes, *rows.notes))
 
 
@@ -224,5 +225,5 @@ def read_numbers(
     except InputError as error:
         raise InputError(f"{name}: {error}") from error
     if rows.encoding and not rows.encoding.startswith(("utf-8", "ascii")):
-        return replace(numbers, notes=(f"The file was read as {rows.encoding}.", *numbers.notes))
+        return replace(numbers, notes=(choice(f"The file was read as {rows.encoding}."), *numbers.notes))
     return numbers

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wordlaws.core.errors import InputError, option
+from wordlaws.core.notes import left_out
 from wordlaws.readers.files.archive import ZIP_SIGNATURES, Archive
 from wordlaws.readers.files.encoding import Decoder
 from wordlaws.readers.tables.separator import SEPARATOR_HINT, SPACES as SPACES, body_sample, find_separator, split_cells
@@ -76,8 +77,10 @@ class Rows:
 def _left_out(lines: Sequence[int], reason: str) -> str:
     listed = ", ".join(map(str, lines[:_LINES_LISTED]))
     if len(lines) == 1:
-        return f"Line {listed} was left out {reason}."
-    return f"{len(lines):,} rows were left out {reason}: lines {listed}{' and on' * (len(lines) > _LINES_LISTED)}."
+        return left_out(f"Line {listed} was left out {reason}.", "rows")
+    return left_out(
+        f"{len(lines):,} rows were left out {reason}: lines {listed}{' and on' * (len(lines) > _LINES_LISTED)}.", "rows"
+    )
 
 
 def is_filled(column: Sequence[str]) -> NDArray[np.bool_]:

@@ -6,32 +6,34 @@ from pkgutil import walk_packages
 
 # Importing every topic takes longer than some commands do, so the results of those name their own.
 TOPIC_OF = {
-    "Vocabulary": "counts",
-    "DistributionStudy": "distribution",
-    "BinnedDistributionStudy": "distribution",
-    "VocabularyForecast": "forecast",
-    "VocabularySize": "forecast",
-    "NetworkStudy": "network",
-    "CorpusStudy": "corpus",
-    "TextAnalysis": "text",
-    "Yardstick": "yardstick",
-    "FrequencyStudy": "frequency",
-    "VocabularyGrowth": "vocabulary",
-    "Diversity": "vocabulary",
-    "SimonComparison": "simon",
-    "WordNetworkStudy": "word_network",
-    "ContentMap": "content_map",
-    "GrowthComparison": "growth_models",
-    "Overlap": "overlap",
-    "LongRangeStudy": "long_range",
+    "vocabulary": "counts",
+    "distribution_study": "distribution",
+    "binned_distribution_study": "distribution",
+    "vocabulary_forecast": "forecast",
+    "vocabulary_size": "forecast",
+    "network_study": "network",
+    "corpus_study": "corpus",
+    "comparison": "comparison",
+    "text_analysis": "text",
+    "yardstick": "yardstick",
+    "frequency_study": "frequency",
+    "vocabulary_growth": "vocabulary",
+    "diversity": "vocabulary",
+    "simon_comparison": "simon",
+    "word_network_study": "word_network",
+    "content_map": "content_map",
+    "growth_comparison": "growth_models",
+    "overlap": "overlap",
+    "long_range_study": "long_range",
 }
 
 
 @cache
 def load_for(kind: str) -> None:
-    """Import the topic of the result class of this name, or else every topic."""
+    """Import the topic of this kind of result, or else all the others."""
     if kind in TOPIC_OF:
         import_module(f"{__name__}.{TOPIC_OF[kind]}")
     else:
         for topic in walk_packages(__path__, f"{__name__}."):
-            import_module(topic.name)
+            if topic.name != f"{__name__}.corpus":  # it has no other kind, and polars is slow to import
+                import_module(topic.name)

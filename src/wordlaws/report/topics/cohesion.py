@@ -9,8 +9,8 @@ from wordlaws.report.phrases import label_of
 from wordlaws.report.series import Axis, Series, intervals
 from wordlaws.report.topics.comparison import figure_sections
 from wordlaws.report.topics.overlap import DISTANCE, METHOD, OVERLAP
-from wordlaws.studies.cohesion import Cohesion, cohesion_terms
-from wordlaws.studies.cohesion_groups import CohesionComparison
+from wordlaws.studies.cohesion.groups import CohesionComparison
+from wordlaws.studies.cohesion.single import Cohesion, cohesion_terms
 
 _INTERACTION = (
     "The implied interaction c closes the gap between the text's survival exponent and that of the controlled "

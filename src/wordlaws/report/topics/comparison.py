@@ -2,88 +2,60 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from wordlaws.report.figure import Figure
+from wordlaws.comparison.compare import Comparison
+from wordlaws.comparison.figures import FigureComparison
+from wordlaws.comparison.length import extent_sentence
+from wordlaws.comparison.significance.groups import GroupComparison
 from wordlaws.report.page import Section, heading, sections
 from wordlaws.report.phrases import label_of
-from wordlaws.report.series import Axis, Series
-from wordlaws.report.topics.groups import by_effect, by_group, extent_sentence, groups_section, trend_findings
+from wordlaws.report.topics.groups import MOST_FINDINGS, Basis, groups_section
+from wordlaws.report.topics.makeup import makeup_sections
+from wordlaws.report.topics.trends import trend_findings, trends_section
 from wordlaws.report.topics.words import delta_sections, divergence_sections, keyword_sections
-from wordlaws.studies.compare import Comparison
-from wordlaws.studies.figure_comparison import FigureComparison
 
 _MOST_FINDINGS = 3
-
-
-def _trend_figure(comparison: FigureComparison, figure: str) -> Figure:
-    [row] = (row for row in comparison.trends.to_dicts() if row["figure"] == figure)
-    documents, terms = comparison.documents, comparison.trends.terms
-    x, y = np.asarray(documents["trend"]), np.asarray(documents[figure])
-    series = by_group(documents["group"], x, y, documents["document"])
-    if row["intercept"] is not None:
-        ends = np.array([np.nanmin(x), np.nanmax(x)])
-        series.append(
-            Series("trend", ends, row["intercept"] + row["slope"] * ends, "line" if row["differs"] else "dashed")
-        )
-    return Figure(
-        f"trend_{figure}",
-        f"{label_of(figure, terms, opening=True)} by {comparison.trend}",
-        Axis(comparison.trend),
-        Axis(label_of(figure, terms)),
-        series,
-        caption="Dots are documents. The slope is " + ("more than" if row["differs"] else "within") + " chance.",
-    )
 
 
 def _left_out(comparison: FigureComparison) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in comparison.missing.items():
         by_reason.setdefault(reason, []).append(label_of(name, comparison.groups.terms))
+    if len(by_reason) == 1 and not len(comparison.groups) and not len(comparison.trends):
+        return [f"No measure is compared, as {reason}." for reason in by_reason]
     return [f"Not compared, as {reason}: {', '.join(labels)}." for reason, labels in by_reason.items()]
 
 
 def figure_sections(comparison: FigureComparison, most: int = _MOST_FINDINGS) -> list[Section]:
-    """The groups and the trends, with at most so many findings between them."""
-    extent = [extent_sentence(comparison.length, len(comparison.too_short)), *_left_out(comparison)]
-    parts = []
+    """The groups and the trends, with at most so many findings between them. What was left out leads if it differs."""
+    extent, remarks, parts = extent_sentence(comparison.length), _left_out(comparison), []
     has_groups, has_trends = bool(len(comparison.differences)), bool(len(comparison.trends))
     if has_groups:
-        section = groups_section(
-            comparison,
-            unit=comparison.observation,
-            paired=bool(comparison.paired_by),
-            single_texts=comparison.single_texts,
-            documents=comparison.documents,
-            most=most - has_trends,
+        basis = Basis(
+            comparison.observation,
+            bool(comparison.paired_by),
+            comparison.single_texts,
+            comparison.set_size,
+            comparison.unnested_groups,
         )
-        parts.append(
-            replace(
-                section,
-                title="Measures",
-                lede=extent[:1],
-                methods=[extent[0], *section.methods],
-                text=[*extent, *section.text],
-            )
-        )
+        section = groups_section(comparison, basis, comparison.documents, most - 1 if has_trends else most)
+        parts.append(replace(section, title="Measures"))
     if has_trends:
-        found = trend_findings(
-            comparison, comparison.trend or "", comparison.trend_observation or "", 1 if has_groups else most
-        )
-        names = [
-            name for name in by_effect(comparison.trends, lambda row: row["r"]) if name in comparison.documents.columns
-        ]
-        parts.append(
-            Section(
-                "Trends",
-                findings=found,
-                text=extent,
-                figures=[_trend_figure(comparison, name) for name in names],
-                tables=[comparison.trends],
-            ).pictured(*(f"trend_{name}" for name in names))
-        )
-    if not parts and comparison.missing and len(set(comparison.documents["group"]) - {None}) > 1:
-        parts.append(Section("Measures", findings=_left_out(comparison)))
+        parts.append(trends_section(comparison, 1 if has_groups else most))
+    if parts:
+        first = parts[0]
+        parts[0] = replace(first, lede=[extent], methods=[extent, *first.methods], text=[extent, *remarks, *first.text])
+    elif remarks and len(set(comparison.documents["group"]) - {None}) > 1:
+        parts.append(Section("Measures", findings=remarks))
+    makeup = makeup_sections(comparison)
+    return [*makeup, *parts] if any(part.findings for part in makeup) else [*parts, *makeup]
+
+
+@sections.register
+def _(comparison: GroupComparison) -> list[Section]:
+    parts = [groups_section(comparison, Basis("document or nest"))] if len(comparison.groups) else []
+    if len(comparison.trends):
+        findings = trend_findings(comparison, "the trend's column", "document", MOST_FINDINGS, {})
+        parts.append(Section("Trends", findings=findings, tables=[comparison.trends]))
     return parts
 
 
@@ -101,7 +73,8 @@ def _(comparison: Comparison) -> list[Section]:
 
 @heading.register
 def _(comparison: FigureComparison) -> str:
-    groups = list(filter(None, dict.fromkeys(comparison.documents["group"])))
+    groups = list(dict.fromkeys(comparison.groups["group"]))
+    groups = groups if len(groups) > 1 else list(filter(None, dict.fromkeys(comparison.documents["group"])))
     if len(groups) < 2:
         return f"{len(comparison.documents):,} documents" + (f" by {comparison.trend}" if comparison.trend else "")
     return " against ".join(groups) if len(groups) == 2 else f"How {len(groups):,} groups differ"

@@ -9,7 +9,7 @@ from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section, heading, sections
 from wordlaws.report.phrases import counted
 from wordlaws.report.topics.drawing import drawing_figure
-from wordlaws.studies.content_map import LINKS_A_WORD, CommunityMap, ContentMap
+from wordlaws.studies.networks.content_map import LINKS_A_WORD, CommunityMap, ContentMap
 
 _COLOURED = 10
 _GROUPS_NAMED = 3

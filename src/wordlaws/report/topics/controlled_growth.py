@@ -4,7 +4,7 @@ from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section, heading, sections
 from wordlaws.report.phrases import with_interval
 from wordlaws.report.series import Axis, Series
-from wordlaws.studies.controlled_growth import ControlledGrowthSweep
+from wordlaws.studies.models.controlled_growth import ControlledGrowthSweep
 
 
 @sections.register

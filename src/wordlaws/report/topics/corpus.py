@@ -5,24 +5,30 @@ from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
+import polars as pl
 
 from wordlaws.core.estimate import Estimate, format_number
 from wordlaws.core.tables import Table
-from wordlaws.corpora.rows import AT_EQUAL_LENGTH
-from wordlaws.corpora.summary import OUTLYING, SAMPLE_REPLICATES, CorpusStudy, PowerLawSurvival
-from wordlaws.corpora.table import polars
+from wordlaws.corpora.summary import (
+    MOST_SHOWN,
+    OUTLYING,
+    SAMPLE_REPLICATES,
+    CorpusStudy,
+    PowerLawSurvival,
+    shown_documents,
+)
 from wordlaws.laws.copies import LOOP_COPIES, LOOP_WORDS, NEAR
 from wordlaws.measures import catalogue
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section, heading, sections
-from wordlaws.report.phrases import counted, label_of, p_value, with_interval
+from wordlaws.report.phrases import counted, label_of, with_interval
 from wordlaws.report.series import Axis, Series
-from wordlaws.report.topics.groups import by_group, extent_sentence, groups_section, means_figure, rows_of
-from wordlaws.stats.groups import GroupComparison
+from wordlaws.report.topics.comparison import figure_sections
+from wordlaws.report.topics.groups import by_group
 from wordlaws.stats.lines import log_spaced
 
 _STRONG_CORRELATION = 0.5
-_MOST_POINTS, _MOST_GROUPS_SHOWN = 2000, 12
+_MOST_GROUPS_SHOWN = 12
 
 
 def _figures(study: CorpusStudy, shown: Any, name: str) -> list[Figure]:
@@ -102,8 +108,8 @@ def _remarks(study: CorpusStudy) -> list[str]:
         remarks.append(f"Medians, with quartiles: {'; '.join(medians)}.")
     if tied:
         remarks.append(f"These depend strongly on length, so compare them only at equal length: {', '.join(tied)}.")
-    if study.documents > _MOST_POINTS:
-        remarks.append(f"The dots are {_MOST_POINTS:,} of the documents, drawn at random.")
+    if study.documents > MOST_SHOWN:
+        remarks.append(f"The dots are {MOST_SHOWN:,} of the documents, drawn at random.")
     return remarks
 
 
@@ -134,8 +140,8 @@ def _law(study: CorpusStudy, name: str) -> str | None:
 
 
 def _set_section(study: CorpusStudy) -> Section:
-    words = study.frequencies.to_polars().filter(polars().col("sd") > 0)
-    words = words[log_spaced(1, len(words), _MOST_POINTS) - 1]
+    words = study.frequencies.to_polars().filter(pl.col("sd") > 0)
+    words = words[log_spaced(1, len(words), MOST_SHOWN) - 1]
     means = words["count"].to_numpy() / (study.documents - study.failed)
     curve = [Series("documents in random order", study.growth["words"], study.growth["types"], "line")]
     chance = Series("by chance", means, np.sqrt(means), "dashed")
@@ -163,50 +169,10 @@ def _set_section(study: CorpusStudy) -> Section:
     return Section("Laws of the set", findings=findings, text=[text], figures=figures, tables=tables)
 
 
-def _set_groups_section(comparison: GroupComparison, size: tuple[int, int]) -> Section:
-    tested = [row for row in rows_of(comparison.differences) if not np.isnan(row["p_holm"])]
-    real = sorted((row for row in tested if row["differs"]), key=lambda row: row["p_value"])
-    extent = f"{size[0]:,} documents of each group, cut to {size[1]:,} words"
-    findings = [
-        f"As a set, {row['group']} is {'higher' if row['difference'] > 0 else 'lower'} than {row['against']} in "
-        f"{label_of(row['figure'])}. The difference is {format_number(abs(row['difference']), 2)} (interval "
-        f"{' to '.join(format_number(end, 2) for end in sorted(map(abs, (row['low'], row['high']))))}; corrected "
-        f"{p_value(row['p_holm'])}; {extent})."
-        for row in real[:1]
-    ] or [f"As sets, no two groups differ by more than chance ({extent})."] * bool(tested)
-    text = f"Each law is measured on {extent} at a random place. p-values are corrected over the tests of this section."
-    shown = ("figure", "group", "against", "difference", "low", "high", "p_holm", "differs")
-    table = replace(comparison.differences, title="Differences between the groups as sets")
-    table = replace(table, columns={name: table[name] for name in shown})
-    figures = [
-        replace(
-            means_figure(comparison, name), name=f"sets_{name}", caption="Each group's value with its 95% interval."
-        )
-        for name in dict.fromkeys(comparison.groups["figure"])
-    ]
-    return Section("Groups as sets", findings=findings, text=[text], figures=figures, tables=[table]).pictured(
-        *(f"sets_{row['figure']}" for row in real)
-    )
-
-
-def _groups_section(study: CorpusStudy, comparison: GroupComparison, shown: Any) -> Section:
-    suffix = AT_EQUAL_LENGTH * bool(study.length)
-    dots = {name: shown[name + suffix].to_numpy() for name in dict.fromkeys(comparison.groups["figure"])}
-    documents = Table("Documents", {name: shown[name].to_list() for name in ("document", "group")} | dots)
-    unit = "pair" if study.paired_by and study.observation == "document" else study.observation
-    extent = extent_sentence(study.length, study.too_short)
-    return groups_section(
-        comparison, extent=extent, unit=unit, paired=bool(study.paired_by), documents=documents, most=2
-    )
-
-
 @sections.register
 def _(study: CorpusStudy) -> list[Section]:
-    drawn = np.sort(np.random.default_rng(0).choice(study.documents, min(study.documents, _MOST_POINTS), replace=False))
-    shown = study.table.taken(drawn)
-    parts = [_groups_section(study, study.comparison, shown)] if study.comparison else []
-    if study.set_comparison and study.set_size:
-        parts.append(_set_groups_section(study.set_comparison, study.set_size))
+    shown = study.table.taken(shown_documents(study.documents))
+    parts = figure_sections(study.figure_comparison) if study.figure_comparison else []
     measured = [
         name for name in study.distributions.columns.get("figure", ()) if name == "words" or catalogue()[name].compared
     ]

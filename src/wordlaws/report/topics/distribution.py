@@ -13,8 +13,13 @@ from wordlaws.report.phrases import spelled, with_interval
 from wordlaws.report.series import Axis, Series
 from wordlaws.stats import Candidate, PowerLawFit
 from wordlaws.stats.fit import REJECTION_LEVEL, SMALLEST_CONCLUSIVE_TAIL, describe_p
-from wordlaws.studies.distribution import BinnedDistributionStudy, DistributionStudy, PowerLawStudy, observed_and_fitted
-from wordlaws.studies.fit_comparison import FitComparison
+from wordlaws.studies.fits.distribution import (
+    BinnedDistributionStudy,
+    DistributionStudy,
+    PowerLawStudy,
+    observed_and_fitted,
+)
+from wordlaws.studies.fits.side_by_side import FitComparison
 
 CLEAR_LEAD = 6
 """The difference in BIC from which the evidence is called strong. Kass and Raftery, JASA 90(430), 1995."""

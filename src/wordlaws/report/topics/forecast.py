@@ -8,8 +8,8 @@ from wordlaws.report.page import Finding, Section, heading, sections
 from wordlaws.report.phrases import label_of, with_interval
 from wordlaws.report.series import Axis, Series
 from wordlaws.stats.lines import log_spaced
-from wordlaws.studies.vocabulary import MODELS, VocabularyForecast
-from wordlaws.studies.vocabulary_size import VocabularySize
+from wordlaws.studies.vocabulary.forecast import MODELS, VocabularyForecast
+from wordlaws.studies.vocabulary.size import VocabularySize
 
 _LEVEL = 0.05
 _LENGTH = Axis("running words", log=True)

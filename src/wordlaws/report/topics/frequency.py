@@ -17,8 +17,8 @@ from wordlaws.report.topics.counts import by_rank, labelled_ranks, rank_figure
 from wordlaws.stats import log_spaced
 from wordlaws.stats.fit import describe_p, verdict_of
 from wordlaws.stats.ranks import RankLaw, RankLaws
-from wordlaws.studies.distribution import DistributionStudy
-from wordlaws.studies.frequency import FrequencyStudy
+from wordlaws.studies.fits.distribution import DistributionStudy
+from wordlaws.studies.text.frequency import FrequencyStudy
 
 _NEAR = 2
 _ZIPFIAN_EXPONENTS = 0.7, 1.4

@@ -1,30 +1,35 @@
-"""Figures compared between groups of documents, or along a trend."""
+"""Figures compared between groups of documents."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from wordlaws.comparison.significance.figure import Row
+from wordlaws.comparison.significance.groups import GroupComparison
 from wordlaws.core.estimate import Estimate, decimals_for, format_rounded
-from wordlaws.core.tables import Table
+from wordlaws.core.tables import Table, Term
+from wordlaws.measures import catalogue
 from wordlaws.report.figure import Figure
-from wordlaws.report.page import Finding, Section, sections
+from wordlaws.report.page import Finding, Section
 from wordlaws.report.phrases import counted, label_of, p_value
 from wordlaws.report.series import Axis, Series
-from wordlaws.stats.groups import GroupComparison, Row
 
 MOST_FINDINGS = 4
 _MOST_COLOURS = 11
 _METHOD = (
     "Each group has its mean with a 95% interval. A difference has two effect sizes: Hedges' g, in standard "
-    "deviations, and the AUC, which is how often an observation of the group is the higher. p-values are corrected "
-    "over every test on these measures, and each difference's interval is widened to match: it leaves out zero just "
-    "when the row differs."
+    "deviations, and the AUC, which is how often an observation of the group is the higher. Its interval is a plain "
+    "95% one. The verdict comes from the adjusted p-value, which allows for having looked at many measures, so a "
+    "difference whose interval only just leaves out zero may still be chance."
 )
-_TESTS = "Differences were tested with each {} as one observation, and p-values corrected by Holm's (1979) method."
-_HOLM = "Holm (1979), Scandinavian Journal of Statistics 6, 65-70"
+_TESTS = (
+    "Differences were tested with each {} as one observation, and p-values adjusted by Westfall and Young's (1993) "
+    "step-down method."
+)
+_WESTFALL = "Westfall and Young (1993), Resampling-Based Multiple Testing"
 
 
 def rows_of(table: Table) -> list[Row]:
@@ -32,118 +37,117 @@ def rows_of(table: Table) -> list[Row]:
     return [dict(zip(table.columns, row, strict=True)) for row in zip(*table.columns.values(), strict=True)]
 
 
-def _size(row: Row, key: str) -> str:
-    """A row's value with its interval, both as sizes in the direction of the value."""
+def size_of(row: Row, key: str, unit: str = "") -> str:
+    """A row's value with its interval, both as sizes in the direction of the value. The bracket is left open."""
     low, high = sorted(np.sign(row[key]) * np.array([row["low"], row["high"]]))
     decimals = decimals_for(low, high)
     while decimals is not None and low > 0 and not round(low, decimals):
         decimals += 1
     value, low, high = (format_rounded(each, decimals) for each in (abs(row[key]), low, high))
-    return f"{value} (interval {low} to {high}"
+    return f"{value}{unit} (95% interval {low} to {high}"
 
 
-def _corrected(p: Estimate) -> str:
-    return f"corrected {p_value(p)}"
+def adjusted(p: Estimate) -> str:
+    return f"adjusted {p_value(p)}"
 
 
-def _observed(row: Row, unit: str, paired: bool, single_texts: Collection[str]) -> str:
-    first, second = row["observations"], row["against_observations"]
-    is_single = row["group"] in single_texts, row["against"] in single_texts
-    if all(is_single):
-        return "each text is one observation, judged by its own interval"
-    if any(is_single):
-        sides = [
-            "one text, judged by its own interval," if single else counted(count, unit)
-            for count, single in zip((first, second), is_single, strict=True)
-        ]
-        return " against ".join(sides).rstrip(",")
-    return (
-        f"each of {counted(first, unit)} is one observation"
-        if paired
-        else f"each {unit} is one observation, {first:,} against {second:,}"
+def is_of_set(figure: str) -> bool:
+    """Whether a figure is a measure of a whole set, which no document has by itself."""
+    return figure in catalogue() and catalogue()[figure].needs == "documents"
+
+
+def sampled_as(set_size: tuple[int, int]) -> str:
+    return f"each set is a sample of {set_size[0]:,} documents, cut to {set_size[1]:,} words at a random place"
+
+
+@dataclass(frozen=True)
+class Basis:
+    """What a comparison's observations were."""
+
+    unit: str = "document"
+    paired: bool = False
+    single_texts: Collection[str] = ()
+    set_size: tuple[int, int] | None = None
+    unnested_groups: Collection[str] = ()
+
+    def _side(self, group: str, observations: int) -> str:
+        if group in self.single_texts:
+            return "one text, judged by its own interval,"
+        return counted(observations, "document" if group in self.unnested_groups else self.unit)
+
+    def of(self, row: Row) -> str:
+        """That for one row of the differences, as a clause."""
+        groups, sizes = (row["group"], row["against"]), (row["observations"], row["against_observations"])
+        if self.set_size and is_of_set(row["figure"]):
+            return sampled_as(self.set_size)
+        if all(group in self.single_texts for group in groups):
+            return "each text is one observation, judged by its own interval"
+        if self.paired and not any(group in self.single_texts for group in groups):
+            return f"each of {counted(sizes[0], self.unit)} is one observation"
+        if any(group in self.single_texts or group in self.unnested_groups for group in groups):
+            return "the observations are " + " against ".join(map(self._side, groups, sizes)).rstrip(",")
+        return f"each {self.unit} is one observation, {sizes[0]:,} against {sizes[1]:,}"
+
+
+def _difference(row: Row, terms: Mapping[str, Term], basis: Basis, picture: Figure | None) -> Finding:
+    label, side = label_of(row["figure"], terms, opening=True), "higher" if row["difference"] > 0 else "lower"
+    effect = "" if np.isnan(row["hedges_g"]) else f"; g = {abs(row['hedges_g']):.1f}"
+    return Finding(
+        f"{label} is {side} in {row['group']} than in {row['against']}.",
+        f"The difference is {size_of(row, 'difference')}{effect}; {adjusted(row['p_adjusted'])}; {basis.of(row)}).",
+        picture,
     )
 
 
-def difference_findings(
-    comparison: GroupComparison,
-    unit: str = "document",
-    *,
-    paired: bool = False,
-    single_texts: Collection[str] = (),
-    most: int = MOST_FINDINGS,
-    pictures: Mapping[str, Figure] | None = None,
-) -> list[str]:
-    """The largest real effects, one for each measure and beside its picture, or that there is none."""
-    pictures = pictures or {}
-    rows, terms = rows_of(comparison.differences), comparison.groups.terms
-    tested = [row for row in rows if not np.isnan(row["p_holm"])]
-    if not tested:
-        return [f"No difference could be tested: {row['untested']}." for row in rows[:1]]
-    findings: dict[str, str] = {}
-    for row in sorted((row for row in rows if row["differs"]), key=lambda row: -abs(np.nan_to_num(row["hedges_g"]))):
-        effect = "" if np.isnan(row["hedges_g"]) else f"; g = {abs(row['hedges_g']):.1f}"
-        findings.setdefault(
-            row["figure"],
-            Finding(
-                f"{label_of(row['figure'], terms, opening=True)} is {'higher' if row['difference'] > 0 else 'lower'} "
-                f"in {row['group']} than in {row['against']}.",
-                f"The difference is {_size(row, 'difference')}{effect}; {_corrected(row['p_holm'])}; "
-                f"{_observed(row, unit, paired, single_texts)}).",
-                pictures.get(row["figure"]),
-            ),
-        )
-    overall = [row for row in rows_of(comparison.overall) if row["differs"]]
-    overall.sort(key=lambda row: -np.nan_to_num(row["eta_squared"]))
-    figures = len({row["figure"] for row in tested})
-    if not findings and not overall:
-        which = (
-            f"None of the {figures} measures differs"
-            if figures > 1
-            else f"{label_of(tested[0]['figure'], terms, opening=True)} does not differ"
-        )
-        observed = _observed(tested[0], unit, paired, single_texts)
-        pairs = {(row["group"], row["against"]) for row in tested}
-        which += " between {} and {}".format(*pairs.pop()) if len(pairs) == 1 else ""
-        return [Finding(f"{which} by more than chance.", f"Here {observed}.", pictures.get(tested[0]["figure"]))]
-    if not overall:
-        return list(findings.values())[:most]
-    first = _overall_finding(comparison, overall, figures, unit, tested[0] if paired else None)
-    return [Finding.of(first, pictures.get(overall[0]["figure"])), *findings.values()][:most]
+def _no_difference(tested: Sequence[Row], terms: Mapping[str, Term], basis: Basis, picture: Figure | None) -> Finding:
+    if (count := len({row["figure"] for row in tested})) > 1:
+        which = f"None of the {count} measures differs"
+    else:
+        which = f"{label_of(tested[0]['figure'], terms, opening=True)} does not differ"
+    if len(pairs := {(row["group"], row["against"]) for row in tested}) == 1:
+        which += " between {} and {}".format(*pairs.pop())
+    return Finding(f"{which} by more than chance.", f"Here {basis.of(tested[0])}.", picture)
 
 
-def _overall_finding(comparison: GroupComparison, rows: list[Row], figures: int, unit: str, pair: Row | None) -> str:
+def _overall(comparison: GroupComparison, rows: Sequence[Row], tested: Sequence[Row], basis: Basis) -> Finding:
     top = rows[0]
     means = [row for row in rows_of(comparison.groups) if row["figure"] == top["figure"] and row["observations"]]
     means.sort(key=lambda row: row["mean"])
     share = "" if np.isnan(top["eta_squared"]) else f"they account for {top['eta_squared']:.0%} of its variance; "
-    count = sum(row["observations"] for row in means)
-    observed = f"{count:,} observations, each one {unit}" if count > len(means) else "each text judged by its interval"
-    observed = _observed(pair, unit, True, ()) if pair else observed
+    if basis.paired or is_of_set(top["figure"]):
+        observed = basis.of(tested[0] | {"figure": top["figure"]})
+    elif (count := sum(row["observations"] for row in means)) > len(means):
+        observed = f"{count:,} observations, each one {basis.unit}{' or document' if basis.unnested_groups else ''}"
+    else:
+        observed = "each text judged by its interval"
+    figures = len({row["figure"] for row in (*tested, *rows)})
     return Finding(
         f"The {top['groups']:,} groups differ in {len(rows)} of the {figures} measures.",
-        "They differ most in "
-        f"{label_of(top['figure'], comparison.groups.terms)}, whose mean is highest in {means[-1]['group']} and lowest "
-        f"in {means[0]['group']} ({share}{_corrected(top['p_holm'])}; {observed}).",
+        f"They differ most in {label_of(top['figure'], comparison.groups.terms)}, whose mean is highest in "
+        f"{means[-1]['group']} and lowest in {means[0]['group']} ({share}{adjusted(top['p_adjusted'])}; {observed}).",
     )
 
 
-def trend_findings(comparison: GroupComparison, along: str, unit: str, most: int = MOST_FINDINGS) -> list[str]:
-    """The strongest real trends, or that there is none."""
-    rows = rows_of(comparison.trends)
-    tested = [row for row in rows if not np.isnan(row["p_holm"])]
-    if not tested:
-        return [f"No trend could be tested: {row['untested']}." for row in rows[:1]]
-
-    def observed(row: Row) -> str:
-        return f"each of {counted(row['observations'], unit)} is one observation"
-
-    findings = [
-        f"{label_of(row['figure'], comparison.trends.terms, opening=True)} {'rises' if row['slope'] > 0 else 'falls'} "
-        f"with {along}. Each unit moves it by {_size(row, 'slope')}; r = {row['r']:.2f}; {_corrected(row['p_holm'])}; "
-        f"{observed(row)})."
-        for row in sorted((row for row in tested if row["differs"]), key=lambda row: -abs(row["r"]))
-    ]
-    return findings[:most] or [f"No measure changes with {along} by more than chance ({observed(tested[0])})."]
+def difference_findings(
+    comparison: GroupComparison, basis: Basis, most: int, pictures: Mapping[str, Figure]
+) -> list[str]:
+    """The largest real effects, one for each measure and beside its picture, or that there is none."""
+    rows, terms = rows_of(comparison.differences), comparison.groups.terms
+    if not (tested := [row for row in rows if not np.isnan(row["p_adjusted"])]):
+        return [f"No difference could be tested: {row['untested']}." for row in rows[:1]]
+    largest: dict[str, Row] = {}
+    for row in sorted((row for row in rows if row["differs"]), key=lambda row: -abs(np.nan_to_num(row["hedges_g"]))):
+        largest.setdefault(row["figure"], row)
+    findings: list[str] = []
+    if overall := [row for row in rows_of(comparison.overall) if row["differs"]]:
+        overall.sort(key=lambda row: -np.nan_to_num(row["eta_squared"]))
+        findings.append(Finding.of(_overall(comparison, overall, tested, basis), pictures.get(overall[0]["figure"])))
+    # A set has no effect size to be ranked by, so the first that differs gets the last place.
+    names = list(largest)[: max(most - len(findings), 0)]
+    if len(names) > 1 and not is_of_set(names[-1]):
+        names[-1] = next(filter(is_of_set, largest), names[-1])
+    findings += [_difference(largest[name], terms, basis, pictures.get(name)) for name in names]
+    return findings or [_no_difference(tested, terms, basis, pictures.get(tested[0]["figure"]))]
 
 
 def by_group(groups: Sequence[str | None], x: Any, y: Any, names: Sequence[str]) -> list[Series]:
@@ -188,47 +192,22 @@ def by_effect(table: Table, size: Callable[[Row], float]) -> list[str]:
 
 
 def groups_section(
-    comparison: GroupComparison,
-    headline: Collection[str] | None = None,
-    *,
-    extent: str = "",
-    unit: str = "document",
-    paired: bool = False,
-    single_texts: Collection[str] = (),
-    documents: Table | None = None,
-    most: int = MOST_FINDINGS,
+    comparison: GroupComparison, basis: Basis, documents: Table | None = None, most: int = MOST_FINDINGS
 ) -> Section:
-    """The comparison, with plots of the `headline` figures or of all. `extent` says what was compared."""
-    present: Sequence[str] = by_effect(comparison.differences, lambda row: row["hedges_g"])
-    pictures = {name: means_figure(comparison, name, documents) for name in present if not headline or name in headline}
-    findings = difference_findings(
-        comparison, unit, paired=paired, single_texts=single_texts, most=most, pictures=pictures
-    )
-    in_brief = [table for table in comparison.summary() if "p_holm" in table.columns and "slope" not in table.columns]
+    """The comparison, with a plot of each figure."""
+    present = by_effect(comparison.differences, lambda row: row["hedges_g"])
+    pictures = {name: means_figure(comparison, name, documents) for name in present}
+    tests = [table for table in comparison.in_brief() if "p_adjusted" in table.columns]
     return Section(
         "Groups",
-        lede=[extent] if extent else [],
-        findings=findings,
+        findings=difference_findings(comparison, basis, most, pictures),
         text=[_METHOD],
-        methods=[extent, _TESTS.format(unit)],
-        sources=[_HOLM],
+        methods=[_TESTS.format(basis.unit)],
+        sources=[_WESTFALL],
         figures=list(pictures.values()),
-        tables=[*in_brief, comparison.groups, replace(comparison.differences, title="Every difference, in full")],
+        tables=[
+            *(table for table in tests if "slope" not in table.columns),
+            comparison.groups,
+            replace(comparison.differences, title="Every difference, in full"),
+        ],
     )
-
-
-def extent_sentence(length: int | None, too_short: int) -> str:
-    """At what length the documents were compared."""
-    if length is None:
-        return "Documents are compared whole, so a difference may be one of length."
-    left_out = f", which leaves out {too_short:,} with fewer" if too_short else ""
-    return f"Each document is measured as the mean of its stretches of {length:,} words{left_out}."
-
-
-@sections.register
-def _(comparison: GroupComparison) -> list[Section]:
-    parts = [groups_section(comparison, unit="document or nest")] if len(comparison.groups) else []
-    if len(comparison.trends):
-        findings = trend_findings(comparison, "the trend's column", "document")
-        parts.append(Section("Trends", findings=findings, tables=[comparison.trends]))
-    return parts

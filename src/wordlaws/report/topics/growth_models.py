@@ -7,7 +7,7 @@ from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section, heading, sections
 from wordlaws.report.phrases import model_name, model_rule, with_spread
 from wordlaws.report.topics.network_curves import curve_figure, scatter_figure
-from wordlaws.studies.growth_models import GrowthComparison
+from wordlaws.studies.models.growth import GrowthComparison
 
 _OVERLAID = ("zipf", "degree_distribution", "clustering_by_degree", "repeated_bigrams")
 

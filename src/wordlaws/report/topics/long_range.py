@@ -12,7 +12,7 @@ from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section, sections
 from wordlaws.report.phrases import label_of, quoted, with_interval, with_shuffled
 from wordlaws.report.series import Axis, Series
-from wordlaws.studies.long_range import LongRangeStudy
+from wordlaws.studies.text.long_range import LongRangeStudy
 
 _WORDS_NAMED = 5
 _CLEAR_SPREADS = 3

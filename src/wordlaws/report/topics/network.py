@@ -10,7 +10,7 @@ from wordlaws.report.phrases import spelled, with_interval
 from wordlaws.report.series import Axis, Series
 from wordlaws.report.topics.content_map import map_figure
 from wordlaws.report.topics.distribution import shown_candidates, survival_figure, verdict_finding
-from wordlaws.studies.network import NetworkStudy
+from wordlaws.studies.networks.any_network import NetworkStudy
 
 _SHORT_PATHS = 2
 _DEGREE = Axis("degree", log=True)
@@ -73,7 +73,8 @@ def _small_world(study: NetworkStudy) -> str:
         "It is no more clustered than its degrees imply",
         "It is less clustered than its degrees imply",
     )
-    return f"{answer}Clustering is {beside_rewired(study.clustering)}; the mean path is {beside_rewired(paths)}."
+    clustering = study.undirected_clustering
+    return f"{answer}Clustering is {beside_rewired(clustering)}; the mean path is {beside_rewired(paths)}."
 
 
 def _mixing(study: NetworkStudy) -> Iterator[str]:

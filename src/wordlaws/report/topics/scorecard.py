@@ -11,7 +11,7 @@ from wordlaws.report.page import Finding, Section, heading, sections
 from wordlaws.report.phrases import INTERVAL_METHOD, INTERVALS, label_of, listed, model_name, model_rule, with_shuffled
 from wordlaws.report.series import Axis, Series, intervals
 from wordlaws.report.topics.captures import JUDGED, account
-from wordlaws.studies.model_comparison import GROUPS, NOISE_FLOOR, Errors, ModelComparison, Score
+from wordlaws.studies.models.ranking import GROUPS, NOISE_FLOOR, Errors, ModelComparison, Score
 
 _NAMES = Axis(None, categories=True)
 _GROUP_NOTES = (

@@ -17,7 +17,7 @@ from wordlaws.report.topics.distribution import cdf_figure
 from wordlaws.report.topics.frequency import shares_figure, zeta_series
 from wordlaws.report.topics.vocabulary import growth_figure
 from wordlaws.stats.bins import binned_density
-from wordlaws.studies.simon import SimonComparison, SimonRun, SimonSweep
+from wordlaws.studies.models.simon import SimonComparison, SimonRun, SimonSweep
 
 _RULE = "In Simon's model each word is new with probability α, and otherwise repeats a random earlier token."
 _SOURCE = "Simon (1955), Biometrika 42, 425-440"

@@ -8,7 +8,7 @@ from wordlaws.measures.catalogue import TOPICS
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import MOST_FINDINGS, Finding, Section, heading, sections
 from wordlaws.report.phrases import INTERVAL_METHOD, INTERVALS, counted, quoted, with_shuffled
-from wordlaws.studies.text import TextAnalysis
+from wordlaws.studies.text.analysis import TextAnalysis
 
 # The parts whose first finding answers most readers' questions come first.
 _ORDER = ("yardstick", "diversity", "own", "frequency", "vocabulary", "long_range", "cohesion", "network", "growth")

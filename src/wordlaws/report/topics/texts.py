@@ -9,8 +9,8 @@ from wordlaws.report.series import Series
 from wordlaws.report.topics.comparison import figure_sections
 from wordlaws.report.topics.counts import by_rank, rank_figure
 from wordlaws.report.topics.vocabulary import growth_figure
-from wordlaws.studies.text import TextAnalysis
-from wordlaws.studies.texts import TextAnalyses
+from wordlaws.studies.text.analysis import TextAnalysis
+from wordlaws.studies.text.side_by_side import TextAnalyses
 from wordlaws.text import Origin
 
 

@@ -7,7 +7,7 @@ from wordlaws.report.page import Section, heading, sections
 from wordlaws.report.phrases import label_of
 from wordlaws.report.series import Axis, Series
 from wordlaws.report.topics.comparison import figure_sections
-from wordlaws.studies.text_comparison import TextComparison
+from wordlaws.studies.models.two_texts import TextComparison
 
 
 def _deviations_figure(texts: TextComparison) -> Figure:
@@ -27,7 +27,7 @@ def _deviations_figure(texts: TextComparison) -> Figure:
 
 @sections.register
 def _(texts: TextComparison) -> list[Section]:
-    [tested] = figure_sections(texts.comparison, most=5)
+    tested, *others = figure_sections(texts.comparison, most=5)
     average = (
         f"Chance included, {texts.names[1]} lies {texts.error:.1%} from {texts.names[0]} on average over the nine "
         f"statistics, and {texts.unfitted_error:.1%} over the further ones."
@@ -40,7 +40,8 @@ def _(texts: TextComparison) -> list[Section]:
             text=[*texts.notes, *tested.text],
             figures=[_deviations_figure(texts), *tested.figures],
             tables=texts.summary(),
-        )
+        ),
+        *others,
     ]
 
 

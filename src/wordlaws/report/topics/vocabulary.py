@@ -60,7 +60,7 @@ def _(diversity: Diversity) -> list[Section]:
         "text is no standard here: any text that keeps to a subject repeats its words sooner than its shuffle does."
     )
     estimates = {
-        name: replace(each, shuffled=None) if name in catalogue() and catalogue()[name].is_ours() else each
+        name: replace(each, shuffled=None) if name in catalogue() and catalogue()[name].is_ours else each
         for name, each in diversity.estimates.items()
     }
     table = measure_table("Lexical diversity", estimates)

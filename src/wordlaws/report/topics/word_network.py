@@ -6,14 +6,14 @@ import numpy as np
 
 from wordlaws.core.estimate import Estimate, format_number
 from wordlaws.core.tables import Table
-from wordlaws.networks.measures import DEGREES_FROM, HUBS_ABOVE
+from wordlaws.laws.word_network import DEGREES_FROM, HUBS_ABOVE
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section, heading, sections
 from wordlaws.report.phrases import with_interval, with_shuffled
 from wordlaws.report.series import Axis, Mark, Series
 from wordlaws.report.topics.drawing import drawing_figure
 from wordlaws.report.topics.network_curves import curve_figure, scatter_figure
-from wordlaws.studies.word_network import OPENING_TOKENS, WordNetworkStudy
+from wordlaws.studies.networks.word_network import OPENING_TOKENS, WordNetworkStudy
 
 _ROWS_SHOWN = 12
 _FAINTEST = 1e-4

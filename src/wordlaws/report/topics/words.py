@@ -6,14 +6,17 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlaws.comparison.compare import Comparison
 from wordlaws.comparison.divergence import MOST_PAIRS_IN_FULL
-from wordlaws.comparison.keywords import leading, taken
+from wordlaws.comparison.keywords import leading
+from wordlaws.comparison.significance.figure import Row
+from wordlaws.comparison.whole_vocabulary import COMMONEST
+from wordlaws.core.notes import some_of
 from wordlaws.core.tables import Table
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section
 from wordlaws.report.series import Axis, Series
-from wordlaws.report.topics.groups import by_group, rows_of
-from wordlaws.studies.compare import Comparison
+from wordlaws.report.topics.groups import adjusted, by_group, rows_of
 
 _NAMED, _IN_CONTEXT, _SHIFTED, _LABELLED, _MOST_TABLES = 5, 5, 15, 24, 12
 _TESTS = "Keywords were found at a false discovery rate of 5% (Benjamini and Hochberg, 1995)."
@@ -22,6 +25,10 @@ _KEYWORDS = (
     "A word's rate is tested over observations, not over tokens, so a word that one passage repeats is no keyword. "
     "About one keyword in twenty may be there by chance. Words are ranked by G²."
 )
+_VOCABULARY_TEST = (
+    f"The vocabularies were compared as wholes by permuting the observations, on the square roots of the rates of the "
+    f"{COMMONEST} commonest words."
+)
 _DIVERGENCE = (
     "Two samples of one source diverge too, and the more so the smaller they are. So each divergence stands beside "
     "its value with the observations dealt to the groups at random."
@@ -29,14 +36,17 @@ _DIVERGENCE = (
 
 
 def _of_pair(table: Table, group: str, against: str) -> Table:
-    return taken(table, (np.array(table["group"], object) == group) & (np.array(table["against"], object) == against))
+    return table.taken((np.array(table["group"], object) == group) & (np.array(table["against"], object) == against))
 
 
 def _pairs(comparison: Comparison) -> list[tuple[str, str]]:
-    """The comparisons of words, the furthest apart first."""
-    rows = sorted(
-        rows_of(comparison.divergences), key=lambda row: (row["jensen_shannon_dealt"] or 0) - row["jensen_shannon"]
-    )
+    """The comparisons of words, those that differ and lie furthest apart first."""
+
+    def rank(row: Row) -> tuple[bool, bool, float]:
+        beyond_chance = row["jensen_shannon"] - (row["jensen_shannon_dealt"] or 0)
+        return not row["differs"], bool(row["p_value"].missing), -beyond_chance
+
+    rows = sorted(rows_of(comparison.divergences), key=rank)
     return [(row["group"], row["against"]) for row in rows]
 
 
@@ -51,16 +61,19 @@ def _keyword_figure(own: Table, group: str, against: str) -> Figure:
 
 def _keyword_finding(comparison: Comparison) -> str:
     table = comparison.keywords
-    key = taken(table, table["is_key"])
+    key = table.taken(table["is_key"])
     sizes = ", ".join(f"{count:,} in {group}" for group, count in islice(comparison.word_observations.items(), 4))
     if len(comparison.word_observations) > 4:
         sizes = f"{sum(comparison.word_observations.values()):,} in all"
     unit = (
         f"document, paired by {comparison.paired_by}," if comparison.observation == "pair" else comparison.observation
     )
-    unit = "block of a single text" if comparison.single_texts else unit
-    if comparison.single_texts and len(comparison.single_texts) < len(comparison.word_observations):
+    in_blocks = [name for name in comparison.single_texts if comparison.word_observations.get(name, 0) > 1]
+    unit = "block of a single text" if in_blocks else unit
+    if in_blocks and len(in_blocks) < len(comparison.word_observations):
         unit = f"{comparison.observation}, or {unit},"
+    elif comparison.unnested_groups:
+        unit = f"{unit}, or document of {some_of(comparison.unnested_groups)},"
     basis = f"false discovery rate of 5%; each {unit} is one observation, {sizes}"
     if not np.isfinite(table["p_value"]).any():
         return "No word could be tested, as that needs two observations on each side."
@@ -84,7 +97,7 @@ def keyword_sections(comparison: Comparison) -> list[Section]:
     for group, against in _pairs(comparison)[:_MOST_TABLES]:
         own = _of_pair(comparison.keywords, group, against)
         has_key = own["is_key"].any()
-        own = taken(own, own["is_key"]) if has_key else own
+        own = own.taken(own["is_key"]) if has_key else own
         title = "Keywords" if has_key else "No keywords; the largest G², which may be chance"
         shown = (own if has_key else leading(own, _NAMED)).columns
         columns = {
@@ -98,9 +111,9 @@ def keyword_sections(comparison: Comparison) -> list[Section]:
         if has_key and (
             rows := [at for at, use in enumerate(zip(lines["group"], lines["word"], strict=True)) if use in wanted]
         ):
-            tables.append(taken(lines, rows))
+            tables.append(lines.taken(rows))
     if len(comparison.divergences) > _MOST_TABLES:
-        tables.append(taken(comparison.keywords, comparison.keywords["is_key"]))
+        tables.append(comparison.keywords.taken(comparison.keywords["is_key"]))
     findings = [_keyword_finding(comparison)]
     return [
         Section("Keywords", findings=findings, text=[_KEYWORDS], tables=tables, methods=[_TESTS], sources=[_SOURCE])
@@ -151,26 +164,38 @@ def _rank_figure(shifts: Table, group: str, against: str) -> Figure:
     return Figure("rank_rank", f"Ranks: {group} against {against}", *axes, series, caption=caption, height=420)
 
 
+def _divergence_finding(row: Row) -> Finding:
+    value, sides = row["jensen_shannon"], f"{row['group']} and {row['against']}"
+    dealt = (
+        "" if value.shuffled is None else f", against {value.shuffled:.3f} with the same observations dealt at random"
+    )
+    size = f"Their frequencies diverge by {value:.3f} bits{dealt} (Jensen-Shannon)."
+    if row["p_value"].missing:
+        return Finding(f"Whether the vocabularies of {sides} differ by more than chance cannot be tested.", size)
+    verdict = "differ" if row["differs"] else "do not differ"
+    test = f"A test of the {COMMONEST} commonest words together gives {adjusted(row['p_adjusted'])}."
+    return Finding(f"As a whole, the vocabularies of {sides} {verdict} by more than chance.", f"{test} {size}")
+
+
 def divergence_sections(comparison: Comparison) -> list[Section]:
     """How far the word frequencies lie apart, and through which words."""
     if not len(comparison.divergences):
         return []
     pairs, figures = _pairs(comparison), []
-    value = _of_pair(comparison.divergences, *pairs[0])["jensen_shannon"][0]
-    dealt = (
-        "" if value.shuffled is None else f", against {value.shuffled:.3f} with the same observations dealt at random"
-    )
-    finding = Finding(
-        f"In their words, {' and '.join(pairs[0])} lie {value / value.shuffled:.1f} times as far apart as by chance."
-        if value.shuffled
-        else "",
-        f"Their frequencies diverge by {value:.3f} bits{dealt} (Jensen-Shannon).",
-    )
+    [row] = rows_of(_of_pair(comparison.divergences, *pairs[0]))
+    value = row["jensen_shannon"]
     for pair in pairs[:MOST_PAIRS_IN_FULL] if value else ():
         shifts = _of_pair(comparison.shifts, *pair)
         figures += [_shift_figure(shifts, *pair), _rank_figure(shifts, *pair)]
     return [
-        Section("Divergence", findings=[finding], text=[_DIVERGENCE], figures=figures, tables=[comparison.divergences])
+        Section(
+            "Divergence",
+            findings=[_divergence_finding(row)],
+            text=[_DIVERGENCE],
+            methods=[] if row["p_value"].missing else [_VOCABULARY_TEST],
+            figures=figures,
+            tables=[comparison.divergences],
+        )
     ]
 
 

@@ -13,9 +13,9 @@ from wordlaws.core.parallel import Seed, fixed_seed
 from wordlaws.core.results import Result, attempt, bulk
 from wordlaws.core.tables import Table, Term
 from wordlaws.laws.compounds import DIRECTIONS, LOW_DEGREES_BELOW, SCORES, directed_degrees_of, scores_of
+from wordlaws.laws.word_network import NetworkSubject
 from wordlaws.measures import Measure, Settings, catalogue, evaluate, of_topic, values_of
 from wordlaws.networks import Network
-from wordlaws.networks.measures import NetworkSubject
 from wordlaws.networks.out_ratios import LAWS, OutRatios, out_ratios
 from wordlaws.stats import Histogram, PowerLawFit, Rivals, fit_power_law
 from wordlaws.stats.bins import BinnedLaw, binned_law
@@ -35,7 +35,7 @@ _FIT_TERMS = {
 }
 
 
-class DegreeDistribution(Result):
+class DegreeDistribution(Result, stored_as="degree_distribution"):
     """One kind of degree, with its fits. A fit is None if it was not wanted, or the degrees are too few.
 
     Attributes:
@@ -78,7 +78,7 @@ def _degree_distribution(degrees: NDArray[np.int64], fits: bool) -> DegreeDistri
 def measures() -> dict[str, Measure]:
     """What is measured on a dictionary and on each sample of its model, by its key in the results."""
     named = {key: catalogue()[_NAMES.get(key, key)] for key in TABLE_ROW}
-    return named | {each.name: each for each in of_topic("compounds") if each.is_ours()}
+    return named | {each.name: each for each in of_topic("compounds") if each.is_ours}
 
 
 def by_key(estimates: Mapping[str, Estimate]) -> dict[str, Estimate]:
@@ -114,7 +114,7 @@ def correlation_table(title: str, correlations: Mapping[str, Mapping[str, list[E
     return Table.from_rows(title, rows).explained(headings)
 
 
-class Component(Result):
+class Component(Result, stored_as="component"):
     """The small-world, degree, ranking and direction measures of a network's largest component.
 
     `gamma_low_degree` is minus the least-squares slope of ln(count/width) on ln √(lo·(hi − 1)), over the bins [2^i,

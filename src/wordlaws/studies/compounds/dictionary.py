@@ -6,10 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Literal, TypeAlias
 
-from wordlaws.core.errors import InputError, MissingExtra, TooLittleData, check_count, option
+from wordlaws.core.errors import BadValue, InputError, MissingExtra, TooLittleData, check_count, option
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.files import FilePath
 from wordlaws.core.parallel import MOST_REPLICATES, Seed, recorded_seed
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import Result, attempt
 from wordlaws.core.tables import Table
 from wordlaws.models.fitness import OutRatioChoice, Weights
@@ -31,7 +32,7 @@ from wordlaws.studies.compounds.component import (
 )
 from wordlaws.studies.compounds.fitness import DEFAULT_SAMPLES, FitnessStudy, study_fitness
 from wordlaws.studies.compounds.verdict import ModelVerdict, judge
-from wordlaws.studies.rewirings import rewiring_count, sides_of
+from wordlaws.studies.networks.rewirings import rewiring_count, sides_of
 from wordlaws.text import Text
 from wordlaws.text.ideographs import ideographs
 
@@ -40,7 +41,7 @@ Importance: TypeAlias = CharacterFrequencies | FilePath | Text | Weights
 _ARCS_REWIRED = 200_000
 
 
-class CompoundStudy(Component):
+class CompoundStudy(Component, stored_as="compound_study"):
     """The largest component of a dictionary's compounds, with the model beside it.
 
     Attributes:
@@ -82,7 +83,7 @@ class CompoundStudy(Component):
         return _main_tables({self.dictionary.name: self}) | _detail_tables(self)
 
 
-class CompoundComparison(Result):
+class CompoundComparison(Result, stored_as="compound_comparison"):
     """The studies of several dictionaries, side by side."""
 
     dictionaries: list[CompoundStudy]
@@ -201,6 +202,7 @@ def _importance(frequencies: Importance) -> tuple[str, Weights]:
     return "given weights", frequencies
 
 
+@recorded
 def study_compounds(
     dictionary: Dictionary | FilePath | Text | Iterable[str],
     *,
@@ -232,7 +234,7 @@ def study_compounds(
     check_count("samples", samples, least=0, most=MOST_REPLICATES)
     if character is not None:
         if not isinstance(character, str) or len(chosen := ideographs(character)) != 1:
-            raise InputError(f"the character must be one Chinese character, such as 明, not {character!r}")
+            raise BadValue("character", f"must be one Chinese character, such as 明, not {character!r}")
         character = chosen[0]
     if isinstance(dictionary, str | os.PathLike):
         dictionary = read_dictionary(dictionary)
@@ -285,6 +287,7 @@ def study_compounds(
     )
 
 
+@recorded
 def compare_compounds(studies: Sequence[CompoundStudy]) -> CompoundComparison:
     """Put the studies of several dictionaries side by side."""
     if not isinstance(studies, Sequence) or not all(isinstance(each, CompoundStudy) for each in studies):

@@ -9,6 +9,7 @@ from wordlaws.comparison.models import run_model
 from wordlaws.core.errors import TooLittleData
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.parallel import Seed, recorded_seed, workers_for
+from wordlaws.core.recording import recorded
 from wordlaws.core.results import Result, attempt, bulk
 from wordlaws.core.tables import Table
 from wordlaws.measures import Settings, Subject
@@ -33,7 +34,7 @@ DEFAULT_SAMPLES = 100
 _LOW_WEIGHTS_BELOW = 1024
 
 
-class FitnessEnsemble(Result):
+class FitnessEnsemble(Result, stored_as="fitness_ensemble"):
     """The measures of a `Component`, each the mean of `samples` networks, with their spread as `sd`.
 
     Attributes:
@@ -104,7 +105,7 @@ def _ensemble(model: DirectedFitness, samples: int, rng: Seed, workers: int | No
     )
 
 
-class FitnessStudy(Result):
+class FitnessStudy(Result, stored_as="fitness_study"):
     """The directed fitness model on some weights.
 
     Attributes:
@@ -166,6 +167,7 @@ class FitnessStudy(Result):
         } | samples
 
 
+@recorded
 def study_fitness(
     weights: Weights,
     *,

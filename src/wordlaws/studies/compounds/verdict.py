@@ -34,7 +34,7 @@ _TERMS = {
 }
 
 
-class ModelVerdict(Result):
+class ModelVerdict(Result, stored_as="model_verdict"):
     """The model beside the dictionary.
 
     Attributes:

@@ -8,6 +8,7 @@ from itertools import compress
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlaws.core.notes import left_out
 from wordlaws.text.ids import carry_breaks, translated
 from wordlaws.text.options import TextOptions
 from wordlaws.text.rule.characters import SEPARATOR, classify, has_letter, has_letter_or_digit, lower_case
@@ -101,7 +102,12 @@ class Lexicon:
         """How many of the stop words matched."""
         if not self.stop_words:
             return ()
-        return (f"Stop words that matched: {np.count_nonzero(self._stopped[1:]):,} of {len(self.stop_words):,}.",)
+        return (
+            left_out(
+                f"Stop words that matched: {np.count_nonzero(self._stopped[1:]):,} of {len(self.stop_words):,}.",
+                "stop words",
+            ),
+        )
 
     def _learn(self, batch: Batch) -> None:
         """Note the types of the new forms. Respellings have negative ids, so theirs stand at the end, backwards."""

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from wordlaws.core.errors import InputError, option
+from wordlaws.core.notes import Note, choice, left_out
 from wordlaws.text.analysers.analyser import Analyser
 from wordlaws.text.analysers.kiwi import KIWI
 from wordlaws.text.options import Scheme
@@ -42,17 +43,19 @@ def recorded(origin: Origin, splitter: WordSplitter, census: ScriptCensus) -> Or
 
 
 def _notes(origin: Origin, splitter: WordSplitter, leader: Analyser | None) -> list[str]:
-    notes = [
-        f"A little {script.replace('_', ' ')} writing was left out, as no analyser finds its words."
+    notes: list[str] = [
+        left_out(f"A little {script.replace('_', ' ')} writing was left out, as no analyser finds its words.", "script")
         for script in sorted(splitter.left_out)
     ]
     if splitter.choice.passed_over_korean:
-        notes.append(f"Korean was split at spaces, as the language was given as {origin.language}.")
+        notes.append(Note(f"Korean was split at spaces, as the language was given as {origin.language}.", "spaces"))
     if leader and origin.language and origin.language not in leader.languages:
-        notes.append(f"The language was given as {origin.language}, but the script called for {leader.name}.")
+        notes.append(
+            choice(f"The language was given as {origin.language}, but the script called for {leader.name}.", "analyser")
+        )
     for prefix in origin.options.tags:
         if not any(has_prefix(tag, [prefix]) for tag in splitter.tag_numbers):
-            notes.append(f"No tag starts with {prefix}.")
+            notes.append(Note(f"No tag starts with {prefix}.", "tag"))
     return notes
 
 

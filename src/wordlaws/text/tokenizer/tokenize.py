@@ -1,7 +1,7 @@
 """From a document's string to its tokens, or straight to its frequency table."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,33 +9,18 @@ from numpy.typing import NDArray
 from wordlaws.text.analysers.choice import analyser_of
 from wordlaws.text.ids import commonest_first
 from wordlaws.text.languages import language_code
-from wordlaws.text.options import Scheme
 from wordlaws.text.origin import Origin
 from wordlaws.text.rule.scanner import blocks
 from wordlaws.text.rule.scripts import ScriptCensus
 from wordlaws.text.rule.splitters import Batch, by_pattern
 from wordlaws.text.schemes import CHOSEN, UNANALYSED
+from wordlaws.text.text import Analysis, Text
 from wordlaws.text.tokenizer.broken_words import with_whole_spellings
 from wordlaws.text.tokenizer.lemmas import lemmatiser, with_clitics_apart
 from wordlaws.text.tokenizer.lexicon import Lexicon
 from wordlaws.text.tokenizer.provenance import check_options, offered_schemes, recorded
 from wordlaws.text.tokenizer.words import WordSplitter
 from wordlaws.text.vocabulary import Vocabulary
-
-
-@dataclass(frozen=True, eq=False)
-class Tokens:
-    """A document's tokens under every scheme of its analyser. `Text` describes the columns."""
-
-    ids: NDArray[np.int32]
-    types: Sequence[str]
-    is_word: NDArray[np.bool_]
-    breaks: NDArray[np.uint8]
-    origin: Origin
-    tags: NDArray[np.uint8] | None = None
-    tag_names: Sequence[str] = ()
-    scheme_bits: NDArray[np.uint8] | None = None
-    schemes: tuple[Scheme, ...] = ()
 
 
 class Splitting:
@@ -78,17 +63,17 @@ def _joined(batches: list[Batch], column: str, absent: int) -> NDArray[np.uint8]
     return np.concatenate([np.full(size, absent, np.uint8) if part is None else part for part, size in parts])
 
 
-def tokenize(pieces: Iterable[str], origin: Origin, *, workers: int | None = None) -> Tokens:
-    """The tokens that consecutive pieces of a document make, under `origin.options`."""
+def tokenize(pieces: Iterable[str], origin: Origin, *, workers: int | None = None) -> Text:
+    """The text that consecutive pieces of a document make, under `origin.options`."""
     splitting = Splitting(origin, workers)
     batches = list(splitting.batches(pieces))
     ids = np.concatenate([np.empty(0, np.int32), *(batch.ids for batch in batches)])
     breaks = np.concatenate([np.empty(0, np.uint8), *(batch.breaks for batch in batches)])
-    tokens = Tokens(ids, splitting.lexicon.types, splitting.lexicon.is_word(), breaks, splitting.origin)
+    text = Text(ids, splitting.lexicon.types, splitting.lexicon.is_word(), breaks, origin=splitting.origin)
     if not (offered := offered_schemes(splitting.words)):
-        return tokens
-    tags, bits = _joined(batches, "tags", 0), _joined(batches, "bits", UNANALYSED)
-    return replace(tokens, tags=tags, tag_names=tuple(splitting.words.tag_numbers), scheme_bits=bits, schemes=offered)
+        return text
+    in_all_schemes = replace(text, tags=_joined(batches, "tags", 0), tag_names=tuple(splitting.words.tag_numbers))
+    return Analysis(in_all_schemes, _joined(batches, "bits", UNANALYSED), offered).text()
 
 
 def count(pieces: Iterable[str], origin: Origin, *, workers: int | None = None) -> Vocabulary:

@@ -1,0 +1,106 @@
+"""What each group is made of: the length of its documents, and its shares of those that are odd or left out."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wordlaws.comparison.significance.design import Design, Mask
+from wordlaws.comparison.significance.figure import FigureValues
+from wordlaws.comparison.supply import Supply
+from wordlaws.core.notes import left_out, some_of
+from wordlaws.core.tables import Term
+from wordlaws.stats.observations import Codes
+
+MAKEUP_TERMS = {
+    "empty": Term("Share of empty documents", "Documents that hold no words, or could not be read."),
+    "too_short": Term("Share of documents too short", "Documents that have words, but fewer than one stretch."),
+    "duplicated": Term("Share of copies", "Documents with the same words, in order, as an earlier one of the group."),
+    "looping": Term("Share of documents that loop", "Documents that repeat a phrase three or more times in a row."),
+    "words": Term("Length in words", "The length of the documents that have words. A copy counts once."),
+}
+_NAMED = 5
+# Samples that were cut to one size still differ by a few words. That is no news, and its test would cost the others
+# power.
+_LEAST_SPREAD_OF_LENGTH = 0.05
+
+
+def _first_alike(*keys: Codes) -> Codes:
+    """For each document, the first that has the same value of every key."""
+    order = np.lexsort(keys)
+    opens_run = np.any([np.diff(key[order], prepend=key.min(initial=0) - 1) != 0 for key in keys], axis=0)
+    firsts = np.empty(len(order), np.int64)
+    firsts[order] = order[opens_run][np.cumsum(opens_run) - 1]
+    return firsts
+
+
+@dataclass(frozen=True, eq=False)
+class Repeats:
+    """Exact duplicates within a group, or at one place of a trend.
+
+    Attributes:
+        original: For each document, the first there that has its words; itself, if it is no copy.
+        is_dropped: The copies that are no observations. Those that answer different items of a pairing all count.
+    """
+
+    original: Codes
+    is_dropped: Mask
+
+    @staticmethod
+    def of(supply: Supply, design: Design) -> "Repeats":
+        numbers, copies = np.arange(len(supply.words)), supply.copies()
+        texts = np.where(copies.is_exact, copies.original, numbers)
+        alike = np.flatnonzero((np.bincount(texts)[texts] > 1) & supply.has_order)
+        keys = [texts[alike], design.groups[alike]]
+        if design.places is not None:
+            keys.append(np.unique(design.places[alike], return_inverse=True)[1])
+        original, counted_as = numbers.copy(), numbers.copy()
+        original[alike] = counted_as[alike] = alike[_first_alike(*keys)]
+        if design.items is not None:
+            counted_as[alike] = alike[_first_alike(*keys, design.items[alike])]
+        return Repeats(original, counted_as != numbers)
+
+    @property
+    def is_copy(self) -> Mask:
+        return self.original != np.arange(len(self.original))
+
+
+def makeup_figures(supply: Supply, design: Design, repeats: Repeats, is_too_short: Mask) -> dict[str, FigureValues]:
+    """Each share that is above zero anywhere, and the length unless it hardly varies."""
+    is_empty, takes_part = supply.words == 0, design.takes_part()
+    marks = {
+        "empty": is_empty,
+        "too_short": is_too_short,
+        "duplicated": repeats.is_copy,
+        "looping": supply.copies().loops & supply.has_order,
+    }
+    shares = {
+        name: FigureValues(marked.astype(float), is_share=True)
+        for name, marked in marks.items()
+        if marked[takes_part].any()
+    }
+    is_counted = ~is_empty & ~repeats.is_dropped
+    lengths = supply.words[is_counted & takes_part]
+    if not len(lengths) or lengths.std() < _LEAST_SPREAD_OF_LENGTH * lengths.mean():
+        return shares
+    return shares | {"words": FigureValues(np.where(is_counted, supply.words, np.nan), is_counted)}
+
+
+def left_out_notes(
+    supply: Supply, design: Design, repeats: Repeats, is_too_short: Mask, length: int | None
+) -> list[str]:
+    """Sentences that count and name the documents which are in no measure."""
+    takes_part, notes = design.takes_part(), list[str]()
+
+    def add(kind: str, reason: str, documents: Codes, names: list[str]) -> None:
+        if count := len(documents):
+            said = f"Left out {reason}: {count:,} of the {takes_part.sum():,} documents ({some_of(names, count)})."
+            notes.append(left_out(said, kind))
+
+    empty = np.flatnonzero(takes_part & (supply.words == 0))
+    add("unread", "as empty or unreadable", empty, supply.names(empty[:_NAMED]))
+    short = np.flatnonzero(takes_part & is_too_short)
+    add("too short", f"for having under {length or 0:,} words", short, supply.names(short[:_NAMED]))
+    copies = np.flatnonzero(takes_part & repeats.is_dropped & ~is_too_short)
+    pairs = zip(supply.names(copies[:_NAMED]), supply.names(repeats.original[copies[:_NAMED]]), strict=True)
+    add("copies", "as exact copies", copies, [f"{copy} copies {original}" for copy, original in pairs])
+    return notes

@@ -1,0 +1,178 @@
+"""From what the user asks for, and the metadata, to the design of a comparison."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from wordlaws.comparison.length import Length, check_length
+from wordlaws.comparison.likeness import likeness
+from wordlaws.comparison.nesting import Nesting, find_nesting, spelled_alike
+from wordlaws.comparison.places import places_in
+from wordlaws.comparison.significance.design import MOST_GROUPS, MOST_PAIRED_UNASKED, Design
+from wordlaws.comparison.supply import Supply
+from wordlaws.core.errors import InputError, option
+from wordlaws.core.notes import choice, left_out, some_of
+from wordlaws.stats.observations import Labels
+from wordlaws.text.grouping import Lazy, choose_groups, group_column, name_among
+
+Column: TypeAlias = str | Labels
+"""The name of a column of the metadata, or a value for each document."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asked:
+    """How the user wants documents to be compared. The fields are keywords of `compare`."""
+
+    group_by: str | None = None
+    against: str | None = None
+    nested_in: Column | None = None
+    paired_by: Column | None = None
+    trend: Column | None = None
+    length: Length = "equal"
+
+    def __post_init__(self) -> None:
+        check_length(self.length)
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """A design, with the names of the columns that it came from.
+
+    Attributes:
+        nesting, trend_nesting: What counts as one observation within a group, and along the trend.
+        unnested_groups: The groups of several documents in which `nesting` has no nests.
+        trend_unit: "year" or "day" if the trend's column holds dates.
+        notes: What was chosen unasked, and what the design leaves out.
+    """
+
+    asked: Asked
+    design: Design
+    nesting: Nesting | None
+    trend_nesting: Nesting | None
+    unnested_groups: tuple[str, ...]
+    paired_by: str | None
+    trend: str | None
+    trend_unit: str | None
+    notes: tuple[str, ...]
+
+    def has_tests(self) -> bool:
+        return bool(self.design.pairs or self.trend)
+
+
+def _column(supply: Supply, given: Column, keyword: str, unnamed: str) -> tuple[str, Sequence[Any]]:
+    """The name and cells of the column that an option names or gives."""
+    if isinstance(given, str):
+        name = name_among(supply.columns, given)
+        return name, supply.columns[name]
+    count = len(supply.words)
+    cells = list(given) if isinstance(given, Iterable) else []
+    if len(cells) == np.count_nonzero(supply.words) < count:  # the user does not see the documents that were not read
+        remaining = iter(cells)
+        cells = [next(remaining) if words else None for words in supply.words.tolist()]
+    if len(cells) != count:
+        raise InputError(f"{option(keyword)} takes a column's name, or a value for each of the {count:,} documents")
+    return unnamed, cells
+
+
+def _groups(supply: Supply, asked: Asked, given: Labels | None, used: Sequence[str], notes: list[str]) -> Labels:
+    """Each document's group: as given, or from a column that is not `used` for something else."""
+    count = len(supply.words)
+    if given is not None:
+        is_list_of_files = asked.trend is not None and len(set(given)) == count
+        return [None] * count if is_list_of_files else given
+    listed = [name for name in supply.listed if name not in used]
+    column = group_column(supply.columns, asked.group_by, listed)
+    groups = choose_groups(supply.columns, count, asked.group_by, listed=listed, notes=notes)
+    names = set(groups) - {None}
+    if len(names) > MOST_GROUPS:
+        notes.append(f"The {len(names):,} groups by {column} are too many to compare.")
+        return [None] * count
+    if len(names) > 1 and asked.group_by is None:
+        notes.append(choice(f"The groups are taken from the column {column}."))
+    if len(names) < 2 and listed and asked.trend is None:
+        notes.append(f"To compare groups, give {option('group_by')} with one of: {', '.join(listed)}.")
+    return groups
+
+
+def _nesting(supply: Supply, asked: Asked, groups: Labels, used: Sequence[str], seed: int) -> Nesting | None:
+    columns, nested_in = supply.columns, asked.nested_in
+    if nested_in is None:
+        columns = Lazy((name for name in columns if name not in used), columns.__getitem__)
+    elif not isinstance(nested_in, str):
+        columns, nested_in = dict([_column(supply, nested_in, "nested_in", "nest")]), "nest"
+    return find_nesting(columns, groups, nested_in, partial(likeness, supply, seed=seed))
+
+
+def _trend_nesting(supply: Supply, asked: Asked, used: Sequence[str], seed: int) -> Nesting | None:
+    nesting = _nesting(supply, asked, [0] * len(supply.words), used, seed)
+    # Two folders are two groups, and no slope could be tested on them.
+    return nesting if nesting and (asked.nested_in is not None or len(set(nesting.labels)) > 2) else None
+
+
+def _unpartnered(design: Design, item: str) -> list[str]:
+    """Notes on the documents that have no partner. Groups that share no item are refused."""
+    notes: list[str] = []
+    for pair in design.pairs:
+        sides = design.sides(pair, design.groups)
+        codes, nests = design.matched(sides)
+        first, second = design.labels(pair).values()
+        if not len(nests):
+            raise InputError(f"{first} and {second} share no {item}, so they cannot be paired by it")
+        lone = sum(int((side & (each < 0)).sum()) for side, each in zip(sides, codes, strict=True))
+        if lone and pair[1] is not None:
+            said = f"{lone:,} documents of {first} and {second} have no partner, and are left out of their tests."
+            notes.append(left_out(said))
+    return notes
+
+
+def _unnested_groups(design: Design, nesting: Nesting | None) -> tuple[str, ...]:
+    if nesting is None:
+        return ()
+    is_nested = np.array([label is not None for label in nesting.labels])
+    counts = zip(design.names, design.count_by_group(is_nested), design.count_by_group(~is_nested), strict=True)
+    return tuple(name for name, nested, others in counts if not nested and others > 1)
+
+
+def _choices(asked: Asked, design: Design, nestings: Iterable[Nesting | None]) -> list[str]:
+    notes: list[str] = []
+    if asked.nested_in is None:
+        undo = f"{option('nested_in', 'none')} takes them as independent"
+        names = dict.fromkeys(nesting.name for nesting in nestings if nesting)
+        notes += [choice(f"Documents of one {name} count as one observation; {undo}.") for name in names]
+    if asked.against is None and len(design.names) > MOST_PAIRED_UNASKED:
+        said = f"Each of the {len(design.names):,} groups is set against all the others together"
+        notes.append(choice(f"{said}; {option('against', 'each')} compares them in pairs."))
+    return notes
+
+
+def plan_for(supply: Supply, asked: Asked, seed: int, groups: Labels | None = None) -> Plan:
+    """The design that the options ask for, with any groups and nests that the metadata show.
+
+    `groups` has each document's group if the user gave the documents group by group.
+    """
+    item, items = (None, ()) if asked.paired_by is None else _column(supply, asked.paired_by, "paired_by", "item")
+    trend, cells = (None, ()) if asked.trend is None else _column(supply, asked.trend, "trend", "the trend's column")
+    used, notes = list(filter(None, (item, trend))), list[str]()
+    groups = _groups(supply, asked, groups, used, notes)
+    has_groups = len(set(groups) - {None}) > 1
+    if not has_groups and (asked.against or (item and not trend)):
+        needs = option("against" if asked.against else "paired_by")
+        raise InputError(f"{needs} needs two or more groups; name their column with {option('group_by')}")
+    nesting = _nesting(supply, asked, groups, used, seed) if has_groups or asked.nested_in is not None else None
+    design = Design.of(groups, asked.against, nesting and nesting.labels, spelled_alike(items) if item else None)
+    notes += _unpartnered(design, item) if item else []
+    trend_nesting = unit = None
+    if trend:
+        places, unit = places_in(trend, cells)
+        if lacking := int(np.isnan(places).sum()):
+            notes.append(left_out(f"The trend leaves out {lacking:,} of the documents, whose {trend} is no number."))
+        trend_nesting = _trend_nesting(supply, asked, used, seed)
+        design = design.along(places, trend_nesting and trend_nesting.labels)
+    notes += _choices(asked, design, (nesting, trend_nesting))
+    if (unnested := _unnested_groups(design, nesting)) and nesting:
+        said = f"The column {nesting.name} does not divide {some_of(unnested)}"
+        notes.append(choice(f"{said}, so there each document is an observation."))
+    return Plan(asked, design, nesting, trend_nesting, unnested, item, trend, unit, tuple(notes))

@@ -1,0 +1,83 @@
+"""The one road from documents to their differences. Every job that sets documents beside each other takes it.
+
+A supply gives the documents, and a plan their design. Then copies are set aside, the rest are cut into stretches and
+measured, sets are sampled, and all of it is tested.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wordlaws.comparison.makeup import MAKEUP_TERMS, Repeats, left_out_notes, makeup_figures
+from wordlaws.comparison.plan import Plan
+from wordlaws.comparison.sets import ComparedSets, compare_sets
+from wordlaws.comparison.significance.figure import FigureValues
+from wordlaws.comparison.significance.groups import GroupComparison, tested_together
+from wordlaws.comparison.supply import Supply
+from wordlaws.comparison.values import Layout, Values, layout_for, measure_documents
+from wordlaws.core.notes import left_out, some_of
+from wordlaws.measures import Measure, Settings, terms_of
+
+
+@dataclass(frozen=True, eq=False)
+class Compared:
+    """All that a comparison found.
+
+    Attributes:
+        of_documents, makeup: The tests of the documents' measures, and of what the groups are made of. Their p-values
+            are adjusted together.
+        sets: Those of the measures of a set, which are made on another sample, and adjusted among themselves.
+        notes: What was chosen unasked, and what was left out.
+    """
+
+    plan: Plan
+    repeats: Repeats
+    layout: Layout
+    values: Values
+    of_documents: GroupComparison
+    makeup: GroupComparison
+    sets: ComparedSets
+    notes: tuple[str, ...]
+
+
+def _within_bounds(comparison: GroupComparison, bounds: dict[str, tuple[float, float]]) -> GroupComparison:
+    """The comparison with its groups' intervals cut to the values that each figure can take."""
+    groups = comparison.groups
+    least, most = np.reshape([bounds[name] for name in groups["figure"]], (-1, 2)).T
+    cut = {"low": np.maximum(groups["low"], least).tolist(), "high": np.minimum(groups["high"], most).tolist()}
+    return replace(comparison, groups=replace(groups, columns={**groups.columns, **cut}))
+
+
+def _unmeasured_groups(plan: Plan, layout: Layout) -> list[str]:
+    measured = plan.design.count_by_group(layout.stretches > 0)
+    absent = [str(name) for name, count in zip(plan.design.names, measured, strict=True) if not count]
+    if not absent or layout.refusal:
+        return []
+    return [left_out(f"No document of {some_of(absent)} is long enough for the measures.")]
+
+
+def compare_documents(supply: Supply, plan: Plan, measures: Sequence[Measure], settings: Settings) -> Compared:
+    """Measure the documents as the plan has it, and test every difference and trend."""
+    design, repeats = plan.design, Repeats.of(supply, plan.design)
+    of_sets = [each for each in measures if each.needs == "documents"]
+    of_one = [each for each in measures if each.needs != "documents"]
+    needs = [settings.window, *(each.least for each in of_one)]
+    layout = layout_for(supply, plan, design.takes_part() & ~repeats.is_dropped, needs)
+    values = measure_documents(supply, design, layout, of_one, settings)
+    figures = {
+        name: FigureValues(column, layout.stretches > 0, values.alone.get(name, {}))
+        for name, column in values.columns.items()
+    }
+    shares = makeup_figures(supply, design, repeats, layout.is_too_short)
+    of_documents, makeup = tested_together(design, figures, shares, seed=settings.seed)
+    sets = compare_sets(supply, plan, repeats, of_sets, settings)
+
+    bounds = {each.name: (max(each.bounds[0], 0 if each.whole else -np.inf), each.bounds[1]) for each in measures}
+    of_documents = _within_bounds(of_documents, bounds).explained(terms_of(of_one))
+    makeup_bounds = {name: (0.0, 1.0 if figure.is_share else np.inf) for name, figure in shares.items()}
+    makeup = _within_bounds(makeup, makeup_bounds).explained(MAKEUP_TERMS)
+    sets = replace(sets, comparison=sets.comparison and _within_bounds(sets.comparison, bounds))
+    notes = [*plan.notes, *layout.notes, *left_out_notes(supply, design, repeats, layout.is_too_short, layout.length)]
+    notes += [*_unmeasured_groups(plan, layout), *sets.notes]
+    return Compared(plan, repeats, layout, values, of_documents, makeup, sets, tuple(notes))

@@ -1,0 +1,73 @@
+"""Samples of documents and of their words, for the measures of a set."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from wordlaws.comparison.length import Length, common_length
+from wordlaws.core.parallel import generator
+from wordlaws.stats.observations import Codes, split_by
+
+SAMPLE_WORDS = 1_000_000
+FEWEST_IN_A_SET = 3
+_SHORTEST_EXCERPT = 2000
+_FEWEST_UNCUT = 10
+
+
+class Excerpts(NamedTuple):
+    """Runs of documents' words: for each, the document, its first word there, and its length."""
+
+    documents: Codes
+    starts: Codes
+    lengths: Codes
+
+    @staticmethod
+    def at_random(documents: Codes, words: Codes, length: int, random: np.random.Generator) -> "Excerpts":
+        """Up to `length` words at a random place in each document, as openings are not typical."""
+        documents = np.sort(documents)
+        lengths = np.minimum(words[documents], length)
+        return Excerpts(documents, random.integers(words[documents] - lengths + 1), lengths)
+
+    @staticmethod
+    def joined(parts: Sequence["Excerpts"]) -> "Excerpts":
+        return Excerpts(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def words_for_each(sets: int) -> int:
+    """The most words in the sample of each of so many sets. Together they get twice what one alone does."""
+    return min(SAMPLE_WORDS, 2 * SAMPLE_WORDS // sets)
+
+
+def sample_of(members: Codes, words: Codes, budget: int, random: np.random.Generator) -> Excerpts:
+    """The members whole or, if they have over `budget` words, excerpts of some."""
+    if words[members].sum() <= budget:
+        return Excerpts.at_random(members, words, budget, random)
+    longest = max(budget // len(members), min(_SHORTEST_EXCERPT, budget // _FEWEST_UNCUT))
+    members = random.permutation(members)
+    fits = np.minimum(words[members], longest).cumsum() <= budget
+    return Excerpts.at_random(members[fits], words, longest, random)
+
+
+def equal_sets(sets: Codes, words: Codes, length: Length, seed: int) -> dict[int, Excerpts]:
+    """For each set, equally many documents with one excerpt each, all of one length. Nothing if under two have enough.
+
+    `sets` numbers each document's set, with −1 for none.
+    """
+    sizes = np.bincount(sets[words > 0] + 1, minlength=sets.max(initial=0) + 2)
+    words = np.where((sets >= 0) & (sizes[sets + 1] >= FEWEST_IN_A_SET), words, 0)
+    if (count := len(np.unique(sets[words > 0]))) < 2:
+        return {}
+    budget = words_for_each(count)
+    common = common_length("equal" if length == "whole" else length, words, sets)
+    cut = min(common or 1, budget // _FEWEST_UNCUT)
+    members = split_by(np.arange(len(sets)), np.where(words >= cut, sets, -1), sets.max() + 1)
+    # One tiny set must not cut all the others down to its size.
+    usual = np.median([len(each) for each in members if len(each)] or [0])
+    fewest = max(FEWEST_IN_A_SET, min(_FEWEST_UNCUT, usual / 2))
+    kept = {number: each for number, each in enumerate(members) if len(each) >= fewest}
+    size, drawn = min([budget // cut, *map(len, kept.values())]), {}
+    for number, documents in kept.items():
+        random = generator(seed)  # a set's sample does not depend on the order of the sets
+        drawn[number] = Excerpts.at_random(random.permutation(documents)[:size], words, cut, random)
+    return drawn if len(drawn) > 1 else {}

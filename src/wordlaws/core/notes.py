@@ -1,0 +1,65 @@
+"""Sentences for the user on what was chosen, left out or noticed."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Literal, Self, TypeAlias
+
+Role: TypeAlias = Literal["choice", "left_out", "remark"]
+
+
+class Note(str):
+    """A sentence that says what it is, so that no code need read its wording.
+
+    Attributes:
+        kind: The same for notes that differ only in their names and numbers.
+        role: Whether it tells of a choice that was made unasked, of something left out, or of neither.
+    """
+
+    kind: str
+    role: Role
+
+    def __new__(cls, sentence: str, kind: str | None = None, role: Role = "remark") -> Self:
+        note = super().__new__(cls, sentence)
+        note.kind, note.role = kind or str(sentence), role
+        return note
+
+    @staticmethod
+    def of(sentence: str) -> "Note":
+        """A note as it is. A bare string is a remark, and the only one of its kind."""
+        return sentence if isinstance(sentence, Note) else Note(sentence)
+
+    def reworded(self, sentence: str) -> "Note":
+        """Another sentence of this kind and role."""
+        return Note(sentence, self.kind, self.role)
+
+
+def choice(sentence: str, kind: str | None = None) -> Note:
+    """A note on something that was decided unasked."""
+    return Note(sentence, kind, "choice")
+
+
+def left_out(sentence: str, kind: str | None = None) -> Note:
+    """A note on something that is not counted."""
+    return Note(sentence, kind, "left_out")
+
+
+def some_of(names: Sequence[str], total: int | None = None, most: int = 5) -> str:
+    """Such as "a, b and 7 more". `names` may be only the first of `total`."""
+    shown = list(names[:most])
+    more = (len(names) if total is None else total) - len(shown)
+    return ", ".join(shown) + (f" and {more:,} more" if more else "")
+
+
+def summed_notes(names: Iterable[str], notes: Iterable[Sequence[str]]) -> list[Note]:
+    """The first note of each kind, with its document and how many others have one like it."""
+    examples: dict[str, Note] = {}
+    documents: Counter[str] = Counter()
+    for name, its_notes in zip(names, notes, strict=True):
+        by_kind = {note.kind: note for note in map(Note.of, its_notes)}
+        documents.update(by_kind.keys())
+        for kind, note in by_kind.items():
+            examples.setdefault(kind, note.reworded(f"{name}: {note}"))
+    return [
+        note.reworded(f"{note} Likewise for {documents[kind] - 1:,} more.") if documents[kind] > 1 else note
+        for kind, note in examples.items()
+    ]

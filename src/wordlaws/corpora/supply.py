@@ -1,0 +1,84 @@
+"""A journal's documents, as a comparison's supply."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from wordlaws.comparison.length import Columns
+from wordlaws.comparison.samples import Excerpts
+from wordlaws.comparison.significance.design import Design, Mask
+from wordlaws.core.notes import left_out
+from wordlaws.corpora.folder import Part
+from wordlaws.corpora.measuring import Run
+from wordlaws.corpora.outcome import unpacked_corpus
+from wordlaws.corpora.pooling import JournalWords, Pooled
+from wordlaws.corpora.table import Listing
+from wordlaws.laws.copies import Copies
+from wordlaws.measures import Measure, Settings
+from wordlaws.stats.observations import Codes
+from wordlaws.text.corpus import Corpus
+from wordlaws.text.grouping import FOLDER, Lazy
+from wordlaws.text.ids import Ids
+
+
+class JournalDocuments:
+    """Documents that have been measured into a journal. See `Supply` for its methods.
+
+    Attributes:
+        notes: What went wrong in measuring them at equal length.
+    """
+
+    def __init__(self, run: Run, parts: Sequence[Part], listing: Listing, listed: Sequence[str]) -> None:
+        self._run, self._parts, self._listing = run, parts, listing
+        self._journal_words = JournalWords(run, parts)
+        self._pooled: Pooled | None = None
+        self.columns, self.listed = Lazy({FOLDER: None} | listing.facts, self._cells), listed
+        self.words = np.nan_to_num(run.columns(parts, ["words"])["words"]).astype(np.int64)
+        self.has_order = np.ones(len(self.words), np.bool_)
+        self.notes: list[str] = []
+
+    def _cells(self, name: str) -> list[Any]:
+        listing = self._listing
+        if name not in listing.facts:
+            return [None] * listing.size
+        # A million cells share the strings of their few labels.
+        cells = listing.column(listing.facts[name])
+        labels = np.array([None, *cells.drop_nulls().unique().sort()], object)
+        return labels[cells.rank("dense").fill_null(0).to_numpy()].tolist()
+
+    def pool(self, design: Design, block_of: Any, wanted: Sequence[Excerpts]) -> Pooled:
+        """Pool the words. That pass also finds the copies, so it comes before any comparison."""
+        self._pooled = self._journal_words.pool(design, block_of, wanted)
+        return self._pooled
+
+    def copies(self) -> Copies:
+        assert self._pooled
+        return self._pooled.copies
+
+    def names(self, documents: Codes) -> list[str]:
+        return self._listing.names(pl.Series(documents, dtype=pl.Int64)).to_list()
+
+    def corpus_of(self, documents: Codes) -> Corpus:
+        corpora = []
+        for first, part in self._journal_words.parts:
+            if len(own := documents[slice(*documents.searchsorted([first, first + part.size]))]):
+                corpora.append(unpacked_corpus(self._run.journal.all_tokens(part))[own - first])
+        return replace(Corpus.joined(corpora), names=self.names(documents))
+
+    def excerpt_words(self, excerpts: Excerpts) -> Ids:
+        return self._journal_words.excerpts(excerpts)
+
+    def stretch_means(
+        self, measures: Sequence[Measure], length: int | None, settings: Settings, wanted: Mask
+    ) -> Columns:
+        """The child processes measure every document, and the journal keeps their rows for the next run."""
+        run, whole = self._run, set(self._parts)
+        parts = self._parts if length is None else run.at_length(self._parts, length)
+        if failed := [part for part in parts if part not in whole and part.size == 1 and "error" in run.rows(part)]:
+            cause = run.rows(failed[0])["error"][0][0]
+            said = f"{len(failed):,} of the documents failed at equal length, and are left out of their groups"
+            self.notes.append(left_out(f"{said}: {cause}."))
+        return run.columns(parts, [measure.name for measure in measures])

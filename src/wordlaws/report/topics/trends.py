@@ -1,0 +1,109 @@
+"""Figures along a trend."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from wordlaws.comparison.figures import FigureComparison
+from wordlaws.comparison.significance.figure import Row
+from wordlaws.comparison.significance.groups import GroupComparison
+from wordlaws.core.tables import Table, Term
+from wordlaws.report.figure import Figure
+from wordlaws.report.page import Finding, Section
+from wordlaws.report.phrases import counted, label_of
+from wordlaws.report.series import Axis, Series
+from wordlaws.report.topics.groups import adjusted, by_effect, by_group, is_of_set, rows_of, sampled_as, size_of
+
+_UNITS = ("year", "decade", "month", "week", "day", "step", "epoch", "generation", "grade", "level")
+_METHOD = (
+    "Each slope is that of the least-squares line through the mean at each place, or within items if documents are "
+    "paired. Its error is the most cautious of a jackknife over the observations and, unless the means move one way "
+    "throughout, two that allow for neighbours being alike: from the residuals' autocorrelation, and from the means of "
+    "eight contiguous runs."
+)
+
+
+def trend_finding(row: Row, label: str, along: str, per: str | None, observed: str, picture: Figure | None) -> Finding:
+    """A real trend in the figure that is called `label`. `per` is the unit of a column of dates."""
+    verb = "rises" if row["slope"] > 0 else "falls"
+    step = f" per {per or along}" if per or along.casefold() in _UNITS else f" per unit of {along}"
+    return Finding(
+        f"{label} {verb} with {along}.",
+        f"It {verb} by {size_of(row, 'slope', step)}; r = {row['r']:.2f}; {adjusted(row['p_adjusted'])}; {observed}).",
+        picture,
+    )
+
+
+def trend_findings(
+    comparison: GroupComparison, along: str, unit: str, most: int, pictures: Mapping[str, Figure]
+) -> list[str]:
+    """The strongest real trends, or that there is none. That of a set comes first, as no document shows it."""
+    rows, set_size = rows_of(comparison.trends), getattr(comparison, "set_size", None)
+    if not (tested := [row for row in rows if not np.isnan(row["p_adjusted"])]):
+        return [f"No trend could be tested: {row['untested']}." for row in rows[:1]]
+
+    def is_set(row: Row) -> bool:
+        return bool(set_size) and is_of_set(row["figure"])
+
+    def observed(row: Row) -> str:
+        if set_size and is_set(row):
+            return sampled_as(set_size)
+        return f"each of {counted(row['observations'], unit)} is one observation"
+
+    def finding(row: Row) -> str:
+        label = label_of(row["figure"], comparison.trends.terms, opening=not is_set(row))
+        label = f"In the documents taken as a set, the value of {label}" if is_set(row) else label
+        per = getattr(comparison, "trend_unit", None)
+        return trend_finding(row, label, along, per, observed(row), pictures.get(row["figure"]))
+
+    of_sets = [row for row in tested if row["differs"] and is_set(row)]
+    others = sorted((row for row in tested if row["differs"] and not is_set(row)), key=lambda row: -abs(row["r"]))
+    if real := [*of_sets[:1], *others, *of_sets[1:]][:most]:
+        return list(map(finding, real))
+    said = f"No measure changes with {along} by more than chance."
+    return [Finding(said, f"Here {observed(tested[0])}.", pictures.get(tested[0]["figure"]))]
+
+
+def _along_axis(comparison: FigureComparison) -> Axis:
+    return Axis(f"{comparison.trend}, in days from the first" if comparison.trend_unit == "day" else comparison.trend)
+
+
+def _dots(comparison: FigureComparison, figure: str) -> tuple[list[Series], str]:
+    documents = comparison.documents
+    if figure in documents.columns:
+        return by_group(documents["group"], documents["trend"], documents[figure], documents["document"]), "documents"
+    sets = comparison.sets_along_trend or Table("", {"figure": [], "trend": [], "value": []})
+    own = sets.taken(np.flatnonzero(np.array(sets["figure"], object) == figure))
+    return [Series("", own["trend"].astype(float), own["value"].astype(float))], "sets of one size"
+
+
+def _trend_figure(comparison: FigureComparison, row: Row, terms: Mapping[str, Term]) -> Figure:
+    figure = row["figure"]
+    series, dots = _dots(comparison, figure)
+    if not np.isnan(row["intercept"]):
+        ends = np.array([np.nanmin(comparison.documents["trend"]), np.nanmax(comparison.documents["trend"])])
+        series.append(
+            Series("trend", ends, row["intercept"] + row["slope"] * ends, "line" if row["differs"] else "dashed")
+        )
+    verdict = "more than chance" if row["differs"] else "not tested" if row["untested"] else "within chance"
+    return Figure(
+        f"trend_{figure}",
+        f"{label_of(figure, terms, opening=True)} by {comparison.trend}",
+        _along_axis(comparison),
+        Axis(label_of(figure, terms)),
+        series,
+        caption=f"Dots are {dots}. The slope is {verdict}.",
+    )
+
+
+def trends_section(comparison: FigureComparison, most: int) -> Section:
+    """Each figure's trend, with at most so many findings."""
+    trends = comparison.trends
+    rows = {row["figure"]: row for row in rows_of(trends)}
+    pictures = {
+        name: _trend_figure(comparison, rows[name], trends.terms) for name in by_effect(trends, lambda row: row["r"])
+    }
+    findings = trend_findings(comparison, comparison.trend or "", comparison.trend_observation or "", most, pictures)
+    return Section(
+        "Trends", findings=findings, text=[_METHOD], methods=[_METHOD], figures=list(pictures.values()), tables=[trends]
+    )

@@ -1,0 +1,1 @@
+"""The cohesion of one text, or of groups."""

@@ -1,0 +1,1 @@
+"""A power law and its rivals, on any numbers."""

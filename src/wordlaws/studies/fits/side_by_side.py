@@ -1,0 +1,62 @@
+"""Several power-law fits, side by side."""
+
+from collections.abc import Mapping
+
+from wordlaws.core.errors import InputError
+from wordlaws.core.parallel import Seed
+from wordlaws.core.recording import recorded
+from wordlaws.core.results import Result
+from wordlaws.core.tables import Table
+from wordlaws.stats import PowerLawFit
+from wordlaws.studies.fits.distribution import REPLICATES, PowerLawStudy, study_distribution
+
+
+class FitComparison(Result, stored_as="fit_comparison"):
+    """The study of each sample, by name. Its figures lay them over each other."""
+
+    fits: dict[str, PowerLawStudy]
+
+    def summary(self) -> list[Table]:
+        rows = (
+            {
+                "sample": name,
+                **study.alpha.columns("alpha"),
+                "xmin": study.xmin.value,
+                "n": study.n,
+                "n_tail": study.n_tail,
+            }
+            for name, study in self.fits.items()
+        )
+        tests = ({"sample": name} | study.test_row() for name, study in self.fits.items())
+        return [Table.from_rows("Power laws", rows), Table.from_rows("Goodness of fit", tests)]
+
+    def tables(self) -> dict[str, Table]:
+        fits = (
+            row | {"p_value": study.p_value, "verdict": study.verdict}
+            for row, study in zip(self.summary()[0].to_dicts(), self.fits.values(), strict=True)
+        )
+        densities = (
+            {"sample": name} | row for name, study in self.fits.items() for row in study.densities().to_dicts()
+        )
+        return {"power_laws": Table.from_rows("Power laws", fits), "densities": Table.from_rows("Densities", densities)}
+
+
+@recorded
+def compare_fits(
+    fits: Mapping[str, PowerLawFit | PowerLawStudy],
+    *,
+    replicates: int = REPLICATES,
+    rng: Seed = 0,
+    workers: int | None = None,
+) -> FitComparison:
+    """Named fits, of exact values or of bins, in one table and on one pair of axes. Each is tested as if alone."""
+    if not (isinstance(fits, Mapping) and fits):
+        raise InputError('pass the fits by name, as in {"a": fit_power_law(a), "b": fit_power_law(b)}')
+    return FitComparison(
+        fits={
+            str(name): fit
+            if isinstance(fit, PowerLawStudy)
+            else study_distribution(fit, name=str(name), replicates=replicates, rng=rng, workers=workers)
+            for name, fit in fits.items()
+        }
+    )

@@ -1,0 +1,1 @@
+"""Texts beside the generative models, and runs of those models."""

@@ -1,0 +1,1 @@
+"""A text's word network, or any other."""

@@ -1,0 +1,1 @@
+"""The laws of one text, or of a few side by side."""

@@ -1,0 +1,218 @@
+"""Every measure of one text, or of a few side by side."""
+
+import os
+from collections.abc import Collection, Sequence
+from functools import partial
+from typing import Any, TypedDict, Unpack, overload
+
+from wordlaws.comparison.yardstick.choice import Place, chosen_yardstick
+from wordlaws.comparison.yardstick.placing import Yardstick, comparable
+from wordlaws.core.errors import InputError, TooLittleData, check_choice
+from wordlaws.core.estimate import Estimate
+from wordlaws.core.notes import left_out
+from wordlaws.core.parallel import Seed, fixed_seed
+from wordlaws.core.recording import recorded
+from wordlaws.core.results import Result, attempt
+from wordlaws.core.tables import Table
+from wordlaws.laws.diversity import Diversity
+from wordlaws.laws.growth import VocabularyGrowth
+from wordlaws.laws.overlap import Overlap
+from wordlaws.measures import Measured, Settings, Subject, catalogue, evaluate, of_topic
+from wordlaws.measures.measured import measure_table
+from wordlaws.readers.given import TextLike, as_texts
+from wordlaws.studies.fits.distribution import REPLICATES
+from wordlaws.studies.models.simon import SimonComparison
+from wordlaws.studies.networks.word_network import WordNetworkStudy
+from wordlaws.studies.text.frequency import FrequencyStudy
+from wordlaws.studies.text.long_range import LongRangeStudy
+from wordlaws.studies.text.side_by_side import TextAnalyses
+from wordlaws.studies.vocabulary.size import VocabularySize
+from wordlaws.text import Origin, Text
+
+PARTS: dict[str, Any] = {
+    "frequency": FrequencyStudy,
+    "growth": VocabularyGrowth,
+    "diversity": Diversity,
+    "vocabulary": VocabularySize,
+    "simon": SimonComparison,
+    "network": WordNetworkStudy,
+    "cohesion": Overlap,
+    "long_range": LongRangeStudy,
+    "own": Measured,
+}
+
+# Typed as present, so that `analysis.frequency.alpha` passes a type checker.
+_ABSENT: Any = None
+_TOKENS_FOR_OVERLAP = _TOKENS_SHARED = 20_000_000
+
+
+class AnalyzeKeywords(TypedDict, total=False):
+    """The options of `analyze`."""
+
+    parts: Collection[str] | None
+    replicates: int
+    shuffles: int | None
+    intervals: bool | None
+    window: int
+    fewest_uses: int
+    unbounded_ranks: bool
+    yardstick: Any
+    rng: Seed
+    workers: int | None
+
+
+class TextAnalysis(Result, stored_as="text_analysis"):
+    """The laws of one text. A part is None if it was not asked for, or if `missing` says why.
+
+    Attributes:
+        words, types: The number of words, and of distinct words.
+        tokens: The number of words and marks.
+        sentences: None for a frequency list.
+        own: The measures of `define_measure`.
+        measures: Every measure of every part, by its name in the catalogue.
+        yardstick: The text's percentiles among other documents; None if turned off, or if `no_yardstick` says why.
+    """
+
+    origin: Origin
+    words: int
+    types: int
+    tokens: int
+    sentences: int | None
+    frequency: FrequencyStudy = _ABSENT
+    growth: VocabularyGrowth = _ABSENT
+    diversity: Diversity = _ABSENT
+    vocabulary: VocabularySize = _ABSENT
+    simon: SimonComparison = _ABSENT
+    network: WordNetworkStudy = _ABSENT
+    cohesion: Overlap = _ABSENT
+    long_range: LongRangeStudy = _ABSENT
+    own: Measured = _ABSENT
+    measures: dict[str, Estimate]
+    yardstick: Yardstick | None = None
+    no_yardstick: str | None = None
+    missing: dict[str, str]
+    notes: tuple[str, ...]
+    settings: dict[str, Any]
+
+    def parts(self) -> dict[str, Result]:
+        """The parts that are there, and the yardstick, by name."""
+        return {name: part for name in (*PARTS, "yardstick") if (part := getattr(self, name)) is not None}
+
+    def headline(self) -> dict[str, Estimate]:
+        """The main measures of every part."""
+        return {
+            name: self.measures[name] for name, each in catalogue().items() if each.headline and name in self.measures
+        }
+
+    def summary(self) -> list[Table]:
+        absent = {name: Estimate.absent(reason) for name, reason in self.missing.items()}
+        return [
+            measure_table(self.origin.name, self.headline() | absent),
+            *(self.simon.summary() if self.simon else []),
+            *(self.yardstick.summary() if self.yardstick else []),
+        ]
+
+    def tables(self) -> dict[str, Table]:
+        tables = {"summary": self.summary()[0]}
+        for part_name, part in self.parts().items():
+            for name, table in part.tables().items():
+                tables[f"{part_name}_{name}" if name in tables else name] = table
+        return tables
+
+
+def _analyze_one(text: Text, parts: Collection[str], settings: Settings, place: Place | None) -> TextAnalysis:
+    subject = Subject(text, settings)
+    measures = evaluate(subject, of_topic("size")).estimates
+    if not measures["words"]:
+        raise TooLittleData(f"{text.origin.name}: holds no words to count")
+    sizes = {name: None if size.missing else int(size) for name, size in measures.items()}
+    is_cut = "cohesion" in parts and text.has_order and len(text) > _TOKENS_FOR_OVERLAP
+    missing: dict[str, str] = {}
+    found: dict[str, Any] = {}
+    for name in PARTS:
+        if text.has_order and len(text) > _TOKENS_SHARED:  # each part's work is let go before the next, to spare memory
+            subject = Subject(text.head(_TOKENS_FOR_OVERLAP) if is_cut and name == "cohesion" else text, settings)
+        if name in parts and (name != "own" or of_topic("own")):
+            found[name] = attempt(partial(PARTS[name].of, subject), name, missing)
+            measures |= found[name].estimates if isinstance(found[name], Measured) else {}
+    unplaced: dict[str, str] = {}
+    wanted = comparable([each for each in catalogue().values() if each.name in measures])
+    yardstick = attempt(partial(place, text, wanted, settings), "yardstick", unplaced) if place else None
+    kept = ("replicates", "shuffles", "intervals", "window", "fewest_uses", "unbounded_ranks", "seed")
+    return TextAnalysis(
+        origin=text.origin,
+        **{name: sizes[name] for name in ("words", "types", "tokens", "sentences")},  # type: ignore[arg-type]
+        **found,
+        measures=measures,
+        yardstick=yardstick,
+        no_yardstick=unplaced.get("yardstick"),
+        missing=missing,
+        notes=(left_out(f"Overlap uses the first {_TOKENS_FOR_OVERLAP:,} tokens."),) if is_cut else (),
+        settings={name: getattr(settings, name) for name in kept},
+    )
+
+
+@overload
+def analyze(text: TextLike, **options: Unpack[AnalyzeKeywords]) -> TextAnalysis: ...  # type: ignore[overload-overlap]
+@overload
+def analyze(text: Sequence[TextLike], **options: Unpack[AnalyzeKeywords]) -> TextAnalyses: ...
+@recorded
+def analyze(
+    text: TextLike | Sequence[TextLike],
+    *,
+    parts: Collection[str] | None = None,
+    replicates: int = REPLICATES,
+    shuffles: int | None = None,
+    intervals: bool | None = None,
+    window: int = 100,
+    fewest_uses: int = 1,
+    unbounded_ranks: bool = False,
+    yardstick: Any = True,
+    rng: Seed = 0,
+    workers: int | None = None,
+) -> TextAnalysis | TextAnalyses:
+    """Measure a text, or each of a list of texts.
+
+    The parts are `frequency`, `growth`, `diversity`, `vocabulary`, `simon`, `network`, `cohesion` and `long_range`. By
+    default a baseline has 10 shuffles, with 5 for the network and 200 for overlap.
+
+    Args:
+        parts: Which of `PARTS` to measure; all by default.
+        replicates: Bootstrap replicates behind each p-value; 0 leaves out tests and intervals.
+        shuffles: Shuffles behind each baseline; Simon's model gets twice as many samples. By default,
+            longer texts get fewer.
+        intervals: By default there are intervals, unless `replicates` is 0 or a text has over 20 million tokens.
+        fewest_uses: Fit the rank laws only to the words used so often or more; 10 removes most of their bias.
+        window: The words in a window of MATTR.
+        unbounded_ranks: Normalise the rank laws over all ranks, not only those observed.
+        yardstick: What the text is set among: novels of its language; your own documents, as `read_corpus` takes
+            them, which are read with the text's options; or, if False, nothing.
+
+    Example:
+        >>> analysis = wl.analyze("book.txt", parts=["frequency", "diversity"])
+        >>> low, high = analysis.frequency.alpha.interval
+        >>> low < analysis.frequency.alpha < high
+        True
+    """
+    parts = [parts] if isinstance(parts, str) else parts or PARTS
+    for part in parts:
+        check_choice("parts", part, PARTS)
+    if not (texts := as_texts(text)):
+        raise InputError("there is no text to analyse; pass a Text or a path, or a list of them")
+    settings = Settings(
+        replicates=replicates,
+        intervals=bool(replicates) and all(len(each) <= _TOKENS_SHARED or not each.has_order for each in texts)
+        if intervals is None
+        else intervals,
+        fewest_uses=fewest_uses,
+        shuffles=shuffles,
+        window=window,
+        unbounded_ranks=unbounded_ranks,
+        seed=fixed_seed(rng),
+        workers=workers,
+    )
+    place = chosen_yardstick(yardstick, texts, workers)
+    analyses = tuple(_analyze_one(each, parts, settings, place) for each in texts)
+    if isinstance(text, Text | str | os.PathLike):
+        return analyses[0]
+    return TextAnalyses.of(texts, analyses, settings)

@@ -1,0 +1,1 @@
+"""The size of a vocabulary, and its growth to come."""

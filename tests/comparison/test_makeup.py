@@ -1,0 +1,106 @@
+"""What is left out of a comparison is counted, named and compared."""
+
+import json
+
+import numpy as np
+import pytest
+from comparison.texts import drawn, findings, many, row_of, strings
+
+import wordlaws as wl
+
+SPOILERS = {
+    "empty": (lambda text: "", "are empty or unreadable"),
+    "too_short": (lambda text: "I cannot help with that.", "are too short to measure"),
+    "duplicated": (lambda text: strings([drawn(100, 300)])[0], "are exact copies of another"),
+    "looping": (lambda text: text + " and so on" * 12, "loop"),
+}
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("share", SPOILERS)
+def test_a_share_that_differs_leads(share, order, tmp_path):
+    (spoil, state), plain = SPOILERS[share], strings(many(0, 60, 300))
+    spoiled = [spoil(text) if at >= 42 else text for at, text in enumerate(strings(many(100, 60, 300)))]
+    rows = [
+        {"text": text, "g": name} for name, texts in [("plain", plain), ("spoiled", spoiled)][::order] for text in texts
+    ]
+    (tmp_path / "t.jsonl").write_text("\n".join(map(json.dumps, rows)), encoding="utf-8")
+    corpus = wl.read_corpus(tmp_path / "t.jsonl")
+    for result in (wl.compare(corpus, group_by="g", measures="mattr"), wl.compare(corpus.group("g"), measures="mattr")):
+        assert findings(result).startswith(f"In spoiled, 30% of the documents {state}, against 0% in plain.")
+        assert row_of(result.makeup.differences, share)["differs"]
+        assert row_of(result.groups.taken(np.equal(result.groups["group"], "spoiled")), "mattr")["documents"] == (
+            60 if share == "looping" else 42
+        )
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_length_that_differs_leads(order):
+    groups = {"brief": many(0, 10, 200), "wordy": many(10, 10, 600)}
+    said = (
+        "shorter in brief than in wordy. They have 200" if order > 0 else "longer in wordy than in brief. They have 600"
+    )
+    assert findings(wl.compare(dict(list(groups.items())[::order]), measures="mattr")).startswith(
+        f"Documents are {said}"
+    )
+
+
+def test_a_stray_stub_is_named_and_is_no_finding():
+    groups = {"a": [*many(0, 20), drawn(77, 3)], "b": many(20, 20), "stray": [drawn(78, 3)]}
+    result = wl.compare(groups, measures="mattr")
+    assert (result.length, result.too_short) == (600, ("text77", "text78"))
+    assert "Left out for having under 600 words: 2 of the 42 documents (text77, text78)." in result.notes
+    assert "does not differ between a and b" in findings(result).splitlines()[0]
+    assert (result.divergences["group"], result.divergences["against"]) == (["a"], ["b"])
+
+
+def test_copies_count_once_and_are_named():
+    first, second = many(0, 3), many(3, 3, slope=1.1)
+    once, copied = (wl.compare({"a": first * times, "b": second * times}) for times in (1, 5))
+    assert copied.differences["p_value"] == pytest.approx(once.differences["p_value"])
+    for name in ("groups", "keywords", "divergences"):
+        assert getattr(copied, name).to_dicts() == [pytest.approx(row) for row in getattr(once, name).to_dicts()]
+    assert len(copied.distances.names) == 6
+    assert "24 of the 30 documents (text0 (4) copies text0 (1)," in copied.notes[0]
+    assert copied.documents["duplicate_of"][2:4] == [None, "text0 (1)"]
+
+
+def test_equal_answers_to_different_items_all_count():
+    groups = {"same": [drawn(0)] * 8, "varied": many(1, 8)}
+    assert wl.compare(groups, measures="mattr", paired_by=[*range(8)] * 2).differences["observations"] == [8]
+
+
+def test_a_set_of_copies_differs_in_self_bleu():
+    result = wl.compare({"free": many(0, 100, 200), "copies": many(100, 10, 200) * 10}, measures="sets")
+    row = row_of(result.differences, "self_bleu")
+    assert (row["against_mean"], row["differs"]) == (1, True)
+    assert findings(result).startswith("In copies, 90% of the documents are exact copies")
+
+
+def posts(**columns):
+    texts = many(0, 60, 15) + many(100, 60, 15, 1.5)
+    return wl.Corpus.of(texts, metadata={"group": ["a"] * 60 + ["b"] * 60, **columns}), texts
+
+
+def test_an_observations_short_documents_are_joined_in_order():
+    corpus, texts = posts(author=[f"{at // 60}:{at % 5}" for at in range(120)])
+    result = wl.compare(corpus, measures="mattr,clustering")
+    joined = {
+        name: [wl.Corpus.of(texts[start + at : start + 60 : 5]).join() for at in range(5)]
+        for name, start in (("a", 0), ("b", 60))
+    }
+    expected = wl.compare(joined, measures="mattr,clustering")
+    assert (result.length, result.differences.to_dicts()) == (
+        180,
+        list(map(pytest.approx, expected.differences.to_dicts())),
+    )
+    assert "The documents are short, so those of one author are joined in order." in result.recipe.choices
+
+
+def test_short_documents_that_cannot_be_joined_are_not_measured():
+    result = wl.compare(posts()[0])
+    assert not len(result.differences) and len(result.keywords)
+    assert findings(result).startswith("No measure is compared, as most documents have under 50 words")
+    with pytest.raises(wl.TooLittleData, match="nested_in"):
+        wl.compare(posts()[0], words=False)
+    assert len(wl.compare(posts()[0], length="whole").differences)

@@ -1,0 +1,87 @@
+"""Keywords, the test of the whole vocabulary, and Delta."""
+
+import numpy as np
+import pytest
+from comparison.texts import by_word, drawn, findings, key_words, many
+from scipy import stats
+
+import wordlaws as wl
+
+
+def test_q_values_have_storeys_factor():
+    table = wl.compare({"a": many(0, 20, 2000, 0.9), "b": many(20, 20, 2000, 1.2)}, measures="mattr").keywords
+    is_tested = np.isfinite(table["p_value"])
+    p = table["p_value"][is_tested]
+    alike = 2 * (1 + (p > 0.5).sum()) / len(p)
+    assert 0.1 < alike < 0.9
+    assert table["q_value"][is_tested] == pytest.approx(np.maximum(alike * stats.false_discovery_control(p), p))
+
+
+@pytest.mark.parametrize(("uses", "is_key"), [(3, False), (30, True)])
+def test_a_handful_of_uses_makes_no_keyword(uses, is_key):
+    result = wl.compare({"a": many(0, 3, 600, tick=uses), "b": many(3, 3, 600 + uses)}, measures="mattr")
+    assert ("tick" in key_words(result)) == is_key
+    assert (by_word(result.keywords)["tick"]["p_value"] is None) != is_key
+
+
+def test_an_author_with_one_book_is_judged_like_the_others():
+    groups = {"one": [drawn(0, 20_000, tick=200)], "three": many(1, 3, 20_000), "four": many(4, 4, 20_000)}
+    result = wl.compare(groups, measures="mattr")
+    assert (result.word_observations, key_words(result)) == ({"one": 1, "three": 3, "four": 4}, set())
+    assert "their words are not tested: one." in result.notes[-1]
+    del groups["four"]
+    assert key_words(wl.compare(groups, measures="mattr")) == {"tick"}
+
+
+def test_a_word_that_a_text_lacks_is_not_used_more_in_it():
+    reference = wl.Text.from_counts({"w0": 900_000, "w1": 100_000, "sluice": 8})
+    assert by_word(wl.compare([drawn(0), reference], measures="yule_k").keywords)["sluice"]["log_ratio"] < 0
+
+
+def vocabularies_differ(first, second, **options):
+    return wl.compare({"a": first, "b": second}, measures="yule_k", shuffles=0, **options).divergences["differs"][0]
+
+
+@pytest.mark.parametrize(("sizes", "words"), [((12, 12), (500, 500)), ((5, 30), (500, 500)), ((15, 15), (200, 1500))])
+def test_one_source_seldom_has_two_vocabularies(sizes, words):
+    trials = (
+        vocabularies_differ(many(100 * at, sizes[0], words[0]), many(100 * at + 50, sizes[1], words[1]))
+        for at in range(300)
+    )
+    assert sum(trials) <= 30
+
+
+def test_vocabularies_can_differ_where_no_word_does():
+    def with_habits(texts, words):
+        random = np.random.default_rng(len(words))
+        return [wl.Text.from_tokens([*text.tokens(), *random.choice(words, 50)]) for text in texts]
+
+    first, second = [f"x{number}" for number in range(100)], [f"y{number}" for number in range(100)]
+    groups = {"a": with_habits(many(0, 20), first * 2 + second), "b": with_habits(many(20, 20), first + second * 3)}
+    result = wl.compare(groups, measures="yule_k")
+    assert result.divergences["differs"] == [True] and len(key_words(result)) <= 1
+    assert "the vocabularies of a and b differ by more than chance" in findings(result)
+    alike = wl.compare({"a": many(0, 20), "b": many(20, 20)}, measures="yule_k")
+    assert "the vocabularies of a and b do not differ by more than chance" in findings(alike)
+
+
+def rewritten(texts, **planted):
+    return [
+        wl.Text.from_tokens(text.tokens() + [word for word, uses in planted.items() for _ in range(uses)])
+        for text in texts
+    ]
+
+
+def test_paired_vocabularies_are_tested_within_items():
+    first = [drawn(seed, slope=0.7 + seed / 20) for seed in range(12)]
+    assert vocabularies_differ(first, rewritten(first, um=2), paired_by=[*range(12)] * 2)
+    assert not vocabularies_differ(first, rewritten(first, um=2))
+
+
+def test_partners_are_not_each_others_nearest():
+    groups = {"a": many(0, 6), "b": rewritten(many(0, 6), um=1)}
+    for paired_by, partners in ((None, 12), ([*range(6)] * 2, 0)):
+        distances = wl.compare(groups, measures="mattr", paired_by=paired_by).distances
+        for name in ("cosine_nearest", "burrows_nearest"):
+            nearest = np.array([distances.names.index(each) for each in distances.neighbours[name]])
+            assert np.count_nonzero(nearest % 6 == np.arange(12) % 6) == partners
