@@ -108,6 +108,7 @@ def test_bad_options_get_one_line(run, book, options):
 
 def test_a_report_names_no_folder_or_password():
     given = "x /me/a.txt --group g=/x/*.txt --output=out/dir/ ftp://me:pw@localhost s3://b/k.csv?s=1 --pattern a/b"
+    given += " --scheduler localhost:8786 --scheduler=localhost:8786"
     assert (
         command_line(given.split()) == "wordlaws x a.txt --group 'g=*.txt' --output=dir localhost k.csv --pattern a/b"
     )

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -58,7 +59,9 @@ def refuse_overwriting(targets: Iterable[Path], inputs: Collection[str | Path | 
 def command_line(arguments: Sequence[str]) -> str:
     """The command, less the folders and hosts in its paths, which a report's readers should not see."""
     words = ["wordlaws"]
-    for word in arguments:
+    for before, word in pairwise(["", *arguments]):
+        if "--scheduler" in (before, word.partition("=")[0]):  # a host, which changes no result
+            continue
         is_pattern = "--pattern" in (words[-1], word.partition("=")[0])
         words.append(word if is_pattern else _FOLDERS.sub(r"\1\2", word))
     return shlex.join(words)

@@ -252,8 +252,8 @@ def compare(
     if plan.design.places is not None and has_filled_places(plan.design.places) and wanted == _measures("quick"):
         wanted += _measures("sets")
     compared = compare_documents(held, plan, wanted, replace(settings, shuffles=None))
-    if compared.layout.refusal and not (words and plan.design.pairs) and not compared.sets.comparison:
-        raise TooLittleData(compared.layout.refusal)
+    if compared.cutting.refusal and not (words and plan.design.pairs) and not compared.sets.comparison:
+        raise TooLittleData(compared.cutting.refusal)
     of_words = _without_words()
     if words:
         is_counted = ~compared.repeats.is_dropped

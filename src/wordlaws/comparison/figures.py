@@ -29,7 +29,7 @@ def _documents_table(supply: Supply, compared: Compared, shown: Codes) -> Table:
         columns["nest"] = [plan.nesting.labels[at] for at in shown.tolist()]
     if design.places is not None:
         columns["trend"] = design.places[shown]
-    columns |= {"words": supply.words[shown], "stretches": compared.layout.stretches[shown]}
+    columns |= {"words": supply.words[shown], "stretches": compared.cutting.stretches[shown]}
     if (is_copy := repeats.is_copy[shown]).any():
         columns["duplicate_of"] = [
             name if copies else None
@@ -77,24 +77,24 @@ class FigureComparison(GroupComparison, stored_as="figure_comparison"):
     @staticmethod
     def of(supply: Supply, compared: Compared, shown: Codes | None = None) -> "FigureComparison":
         """The result, which lists the documents that are `shown`; by default all."""
-        plan, layout, design = compared.plan, compared.layout, compared.plan.design
+        plan, cutting, design = compared.plan, compared.cutting, compared.plan.design
         shown = np.arange(len(supply.words)) if shown is None else shown
         unnested = "pair" if plan.paired_by else "document"
         unnested_along = plan.paired_by or "document"
         return FigureComparison(
             **stacked(list(filter(None, (compared.of_documents, compared.sets.comparison)))),
             makeup=compared.makeup,
-            length=layout.length,
+            length=cutting.length,
             set_size=compared.sets.size,
             observation=plan.nesting.name if plan.nesting else unnested,
-            single_texts=tuple(design.names[at] for at in np.sort(design.groups[single_texts(design, layout)])),
+            single_texts=tuple(design.names[at] for at in np.sort(design.groups[single_texts(design, cutting)])),
             unnested_groups=plan.unnested_groups,
             paired_by=plan.paired_by,
             trend=plan.trend,
             trend_unit=plan.trend_unit,
             trend_observation=plan.trend and (plan.trend_nesting.name if plan.trend_nesting else unnested_along),
             documents=_documents_table(supply, compared, shown),
-            too_short=tuple(supply.names(shown[(layout.is_too_short & design.takes_part())[shown]])),
+            too_short=tuple(supply.names(shown[(cutting.is_too_short & design.takes_part())[shown]])),
             missing=compared.values.missing | compared.sets.missing,
             sets_along_trend=compared.sets.along,
             made_by=Recipe().noting(compared.notes),

@@ -15,7 +15,7 @@ from wordlaws.comparison.sets import ComparedSets, compare_sets
 from wordlaws.comparison.significance.figure import FigureValues
 from wordlaws.comparison.significance.groups import GroupComparison, tested_together
 from wordlaws.comparison.supply import Supply
-from wordlaws.comparison.values import Layout, Values, layout_for, measure_documents
+from wordlaws.comparison.values import Cutting, Values, cutting_for, measure_documents
 from wordlaws.core.notes import left_out, some_of
 from wordlaws.measures import Measure, Settings, terms_of
 
@@ -33,7 +33,7 @@ class Compared:
 
     plan: Plan
     repeats: Repeats
-    layout: Layout
+    cutting: Cutting
     values: Values
     of_documents: GroupComparison
     makeup: GroupComparison
@@ -49,10 +49,10 @@ def _within_bounds(comparison: GroupComparison, bounds: dict[str, tuple[float, f
     return replace(comparison, groups=replace(groups, columns={**groups.columns, **cut}))
 
 
-def _unmeasured_groups(plan: Plan, layout: Layout) -> list[str]:
-    measured = plan.design.count_by_group(layout.stretches > 0)
+def _unmeasured_groups(plan: Plan, cutting: Cutting) -> list[str]:
+    measured = plan.design.count_by_group(cutting.stretches > 0)
     absent = [str(name) for name, count in zip(plan.design.names, measured, strict=True) if not count]
-    if not absent or layout.refusal:
+    if not absent or cutting.refusal:
         return []
     return [left_out(f"No document of {some_of(absent)} is long enough for the measures.")]
 
@@ -63,13 +63,13 @@ def compare_documents(supply: Supply, plan: Plan, measures: Sequence[Measure], s
     of_sets = [each for each in measures if each.needs == "documents"]
     of_one = [each for each in measures if each.needs != "documents"]
     needs = [settings.window, *(each.least for each in of_one)]
-    layout = layout_for(supply, plan, design.takes_part() & ~repeats.is_dropped, needs)
-    values = measure_documents(supply, design, layout, of_one, settings)
+    cutting = cutting_for(supply, plan, design.takes_part() & ~repeats.is_dropped, needs)
+    values = measure_documents(supply, design, cutting, of_one, settings)
     figures = {
-        name: FigureValues(column, layout.stretches > 0, values.alone.get(name, {}))
+        name: FigureValues(column, cutting.stretches > 0, values.alone.get(name, {}))
         for name, column in values.columns.items()
     }
-    shares = makeup_figures(supply, design, repeats, layout.is_too_short)
+    shares = makeup_figures(supply, design, repeats, cutting.is_too_short)
     of_documents, makeup = tested_together(design, figures, shares, seed=settings.seed)
     sets = compare_sets(supply, plan, repeats, of_sets, settings)
 
@@ -78,6 +78,10 @@ def compare_documents(supply: Supply, plan: Plan, measures: Sequence[Measure], s
     makeup_bounds = {name: (0.0, 1.0 if figure.is_share else np.inf) for name, figure in shares.items()}
     makeup = _within_bounds(makeup, makeup_bounds).explained(MAKEUP_TERMS)
     sets = replace(sets, comparison=sets.comparison and _within_bounds(sets.comparison, bounds))
-    notes = [*plan.notes, *layout.notes, *left_out_notes(supply, design, repeats, layout.is_too_short, layout.length)]
-    notes += [*_unmeasured_groups(plan, layout), *sets.notes]
-    return Compared(plan, repeats, layout, values, of_documents, makeup, sets, tuple(notes))
+    notes = [
+        *plan.notes,
+        *cutting.notes,
+        *left_out_notes(supply, design, repeats, cutting.is_too_short, cutting.length),
+    ]
+    notes += [*_unmeasured_groups(plan, cutting), *sets.notes]
+    return Compared(plan, repeats, cutting, values, of_documents, makeup, sets, tuple(notes))

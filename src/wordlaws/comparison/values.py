@@ -28,7 +28,7 @@ from wordlaws.text.corpus import Corpus
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class Cutting:
     """How documents are cut into stretches.
 
     Attributes:
@@ -77,15 +77,15 @@ def _stretch_counts(words: Codes, length: int | None) -> Codes:
     return words // length if length else np.minimum(words, 1)
 
 
-def _refused(words: Codes) -> Layout:
+def _refused(words: Codes) -> Cutting:
     reason = (
         f"most documents have under {SHORTEST_STRETCH} words, too few for a measure to mean anything; "
         f"{option('nested_in')} joins those of one author or the like, and {option('length')} sets a length yourself"
     )
-    return Layout(SHORTEST_STRETCH, np.zeros_like(words), np.zeros(len(words), np.bool_), refusal=reason)
+    return Cutting(SHORTEST_STRETCH, np.zeros_like(words), np.zeros(len(words), np.bool_), refusal=reason)
 
 
-def layout_for(supply: Supply, plan: Plan, is_counted: Mask, needs: Sequence[int]) -> Layout:
+def cutting_for(supply: Supply, plan: Plan, is_counted: Mask, needs: Sequence[int]) -> Cutting:
     """The length of a stretch, given the words that the measures need, and who has one.
 
     If most of a group's documents are too short for any, each observation's documents are joined. If most of every
@@ -109,41 +109,41 @@ def layout_for(supply: Supply, plan: Plan, is_counted: Mask, needs: Sequence[int
     # A copy of a short document is as short as it, and counts in that share.
     counts = _stretch_counts(supply.words if joined is None else sizes[joined], length)
     is_too_short = (supply.words > 0) & (counts == 0)
-    return Layout(length, np.where(words > 0, counts, 0), is_too_short, joined, notes=tuple(map(choice, notes)))
+    return Cutting(length, np.where(words > 0, counts, 0), is_too_short, joined, notes=tuple(map(choice, notes)))
 
 
-def _joined_means(supply: Supply, layout: Layout, measures: Sequence[Measure], settings: Settings) -> Columns:
+def _joined_means(supply: Supply, cutting: Cutting, measures: Sequence[Measure], settings: Settings) -> Columns:
     """Each document gets the means of the text that its observation's documents make, in their order."""
-    assert layout.joined is not None
-    documents = np.flatnonzero(layout.stretches)
-    owners = np.unique(layout.joined[documents], return_inverse=True)[1]
+    assert cutting.joined is not None
+    documents = np.flatnonzero(cutting.stretches)
+    owners = np.unique(cutting.joined[documents], return_inverse=True)[1]
     ordered = supply.corpus_of(documents)[np.argsort(owners, kind="stable")]
     firsts = np.append(0, np.cumsum(np.bincount(owners)))
     joined = Corpus(ordered.text, ordered.offsets[firsts], [""] * (len(firsts) - 1))
     columns = {each.name: np.full(len(supply.words), np.nan) for each in measures}
-    for name, means in stretch_means(joined, measures, layout.length, settings).items():
+    for name, means in stretch_means(joined, measures, cutting.length, settings).items():
         columns[name][documents] = means[owners]
     return columns
 
 
-def single_texts(design: Design, layout: Layout) -> Mask:
+def single_texts(design: Design, cutting: Cutting) -> Mask:
     """The documents that are the only one of their group with a stretch."""
-    is_measured = layout.stretches > 0
+    is_measured = cutting.stretches > 0
     is_single_group = np.append(design.count_by_group(is_measured) == 1, False)
     return is_measured & is_single_group[design.groups]
 
 
-def _why_missing(supply: Supply, layout: Layout, measures: Sequence[Measure], settings: Settings) -> dict[str, str]:
+def _why_missing(supply: Supply, cutting: Cutting, measures: Sequence[Measure], settings: Settings) -> dict[str, str]:
     """The reason that the first stretch gives for each of some measures that no document has."""
-    measured = np.flatnonzero(layout.stretches)
+    measured = np.flatnonzero(cutting.stretches)
     if not measures or not len(measured):
-        return {each.name: layout.refusal or "no document is long enough" for each in measures}
+        return {each.name: cutting.refusal or "no document is long enough" for each in measures}
     if not len(texts := measured[supply.has_order[measured]]):
         return {each.name: "these frequency lists do not give it" for each in measures}
-    first = texts[:1] if layout.joined is None else texts[layout.joined[texts] == layout.joined[texts[0]]]
+    first = texts[:1] if cutting.joined is None else texts[cutting.joined[texts] == cutting.joined[texts[0]]]
     corpus = supply.corpus_of(first)
     text = corpus[0] if len(corpus) == 1 else corpus.text
-    found = stretches(text, np.array([0, len(text)]), layout.length)
+    found = stretches(text, np.array([0, len(text)]), cutting.length)
     example = Subject(text.part(int(found.starts[0]), int(found.stops[0])), replace(settings, workers=1))
     # A user's measure may have crashed the process that measured it, so it is not run again here.
     is_safe = {each.name: each.is_ours or each.least > len(example.text) for each in measures}
@@ -151,24 +151,24 @@ def _why_missing(supply: Supply, layout: Layout, measures: Sequence[Measure], se
 
 
 def measure_documents(
-    supply: Supply, design: Design, layout: Layout, measures: Sequence[Measure], settings: Settings
+    supply: Supply, design: Design, cutting: Cutting, measures: Sequence[Measure], settings: Settings
 ) -> Values:
     """The measures of the documents that have a stretch, with the errors of those that are their group's only one."""
-    is_measured, alone = layout.stretches > 0, {}
+    is_measured, alone = cutting.stretches > 0, {}
     if not measures or not is_measured.any():
-        return Values(missing=_why_missing(supply, layout, measures, settings))
-    needs_error = single_texts(design, layout) & supply.has_order & bool(settings.intervals and design.pairs)
-    if layout.joined is None:
-        found = supply.stretch_means(measures, layout.length, settings, is_measured & ~needs_error)
+        return Values(missing=_why_missing(supply, cutting, measures, settings))
+    needs_error = single_texts(design, cutting) & supply.has_order & bool(settings.intervals and design.pairs)
+    if cutting.joined is None:
+        found = supply.stretch_means(measures, cutting.length, settings, is_measured & ~needs_error)
         columns = {name: np.where(is_measured, column, np.nan) for name, column in found.items()}
     else:
-        columns = _joined_means(supply, layout, measures, settings)
+        columns = _joined_means(supply, cutting, measures, settings)
     if len(singles := np.flatnonzero(needs_error)):
-        means, with_errors = measure_single_texts(supply.corpus_of(singles), measures, layout.length, settings)
+        means, with_errors = measure_single_texts(supply.corpus_of(singles), measures, cutting.length, settings)
         groups = [design.names[group] for group in design.groups[singles]]
         for name, column in columns.items():
             column[singles] = means[name]
             alone[name] = {group: mean for group, mean in zip(groups, with_errors[name], strict=True) if mean.size}
     absent = [each for each in measures if np.isnan(columns[each.name]).all()]
-    missing = _why_missing(supply, layout, absent, settings)
+    missing = _why_missing(supply, cutting, absent, settings)
     return Values({name: column for name, column in columns.items() if name not in missing}, alone, missing)

@@ -86,9 +86,9 @@ def _compared(supply: JournalDocuments, plan: Plan, run: Run) -> Compared | None
 
 def _at_equal_length(compared: Compared | None, rules: RowRules) -> Columns:
     """The values on which the groups were compared, unless they are those of the whole documents."""
-    if compared is None or compared.layout.length is None:
+    if compared is None or compared.cutting.length is None:
         return {}
-    absent = np.full(len(compared.layout.stretches), np.nan)
+    absent = np.full(len(compared.cutting.stretches), np.nan)
     return {each.name: compared.values.columns.get(each.name, absent) for each in rules.measures if each.compared}
 
 
@@ -101,8 +101,8 @@ def _of_comparison(supply: JournalDocuments, plan: Plan, compared: Compared | No
     return found | {
         "comparison": compared.of_documents if len(compared.of_documents.differences) else None,
         "makeup": compared.makeup,
-        "length": compared.layout.length,
-        "too_short": int((compared.layout.is_too_short & plan.design.takes_part()).sum()),
+        "length": compared.cutting.length,
+        "too_short": int((compared.cutting.is_too_short & plan.design.takes_part()).sum()),
         "set_comparison": compared.sets.comparison,
         "set_size": compared.sets.size,
         "figure_comparison": FigureComparison.of(supply, compared, summary.shown_documents(len(supply.words))),

@@ -22,7 +22,7 @@ def _cited(reference: str) -> str:
     if not (found := _AUTHORS_AND_YEAR.match(reference)):
         return reference
     first, *others = found[1].split(", ")
-    return f"{first}{' et al.' * bool(others)}, {found[2]}"
+    return f"{first}{' et al.' if others else ''}, {found[2]}"
 
 
 def _shown_measures(parts: Sequence[Section]) -> Iterator[tuple[str, Term, str]]:
@@ -106,7 +106,7 @@ def methods_of(parts: Sequence[Section], recipe: Recipe) -> tuple[str, list[str]
         *recipe.choices,
         *recipe.left_out,
         *(sentence for part in parts for sentence in part.methods),
-        f"The measures follow published definitions: {'; '.join(defined)}." * bool(defined),
+        f"The measures follow published definitions: {'; '.join(defined)}." if defined else "",
     ]
     sources = [*by_source, *(source for part in parts for source in part.sources)]
     references = sorted({reference for source in sources for reference in source.split("; ")})

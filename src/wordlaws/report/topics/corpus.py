@@ -67,11 +67,11 @@ def _survival_sentence(survival: PowerLawSurvival) -> str:
     return (
         f"A power law survives on {survival.share:.0%} of {tested:,} tested documents (95% interval {low:.0%} to "
         f"{high:.0%}); it is rejected on {survival.rejected:,}, and {survival.inconclusive:,} have too short a tail."
-    ) + sample * survival.sampled
+    ) + (sample if survival.sampled else "")
 
 
 def _lede(study: CorpusStudy) -> list[str]:
-    failed = f" {study.failed:,} more could not be measured; their rows give the errors." * bool(study.failed)
+    failed = f" {study.failed:,} more could not be measured; their rows give the errors." if study.failed else ""
     documents = counted(study.documents - study.failed, "document")
     size = f"{documents}: {study.words:,} words, {study.types:,} of them distinct."
     return [size + failed, *study.notes]
@@ -115,8 +115,10 @@ def _remarks(study: CorpusStudy) -> list[str]:
 
 def _copies_section(study: CorpusStudy) -> Section:
     kinds = {"exact duplicate": study.duplicates, "near duplicate": study.near_duplicates, "loop": study.looping}
-    found = ", ".join(f"{count:,} {kind}{'s' * (count > 1)}" for kind, count in kinds.items() if count)
-    once = " Within a group, exact duplicates count once in the medians, outliers and tests." * bool(study.duplicates)
+    found = ", ".join(f"{count:,} {kind}{'s' if count > 1 else ''}" for kind, count in kinds.items() if count)
+    once = (
+        " Within a group, exact duplicates count once in the medians, outliers and tests." if study.duplicates else ""
+    )
     text = (
         f"A near duplicate has about {NEAR:.0%} or more of its word triples in common with an earlier document. "
         f"A loop is a phrase {LOOP_COPIES} or more times in a row, whose repeats make up {LOOP_WORDS} words or more. "
@@ -135,7 +137,7 @@ def _copies_section(study: CorpusStudy) -> Section:
 def _law(study: CorpusStudy, name: str) -> str | None:
     row = next(row for row in study.sets.to_dicts() if row["group"] is None and row["figure"] == name)
     value = Estimate(row["value"] or 0, None if row["low"] is None else (row["low"], row["high"]))
-    sample = f", in a sample of {row['words']:,} words" * (row["words"] < study.words)
+    sample = f", in a sample of {row['words']:,} words" if row["words"] < study.words else ""
     return None if row["value"] is None else f"{label_of(name)} is {with_interval(value)}{sample}"
 
 
@@ -165,7 +167,8 @@ def _set_section(study: CorpusStudy) -> Section:
     )
     findings = [Finding("", f"With the documents taken together, {laws}.", figures[0])] if laws else []
     tables = [study.laws_of(group) for group in islice(dict.fromkeys(study.sets["group"]), 1 + _MOST_GROUPS_SHOWN)]
-    tables += [study.sets] * (len(set(study.sets["group"])) > len(tables))
+    if len(set(study.sets["group"])) > len(tables):
+        tables.append(study.sets)
     return Section("Laws of the set", findings=findings, text=[text], figures=figures, tables=tables)
 
 

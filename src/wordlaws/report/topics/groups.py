@@ -181,7 +181,7 @@ def means_figure(comparison: GroupComparison, figure: str, documents: Table | No
         Axis(label_of(figure, terms)),
         Axis(None, categories=True),
         [*_dots(documents, figure), *series] if documents and has_dots else series,
-        caption="Each group's mean with its 95% interval." + " Coloured dots are documents." * has_dots,
+        caption="Each group's mean with its 95% interval." + (" Coloured dots are documents." if has_dots else ""),
     )
 
 

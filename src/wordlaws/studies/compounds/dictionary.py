@@ -202,6 +202,19 @@ def _importance(frequencies: Importance) -> tuple[str, Weights]:
     return "given weights", frequencies
 
 
+def _as_dictionary(given: Dictionary | FilePath | Text | Iterable[str]) -> Dictionary:
+    if isinstance(given, Dictionary):
+        return given
+    if isinstance(given, str | os.PathLike):
+        return read_dictionary(given)
+    if isinstance(given, Text):
+        return Dictionary.from_words(given.counts())
+    words = list(given) if isinstance(given, Iterable) else [given]
+    if not all(isinstance(word, str) for word in words):
+        raise InputError("pass a dictionary's path, a Text, or a list of words that are all strings")
+    return Dictionary.from_words(words)
+
+
 @recorded
 def study_compounds(
     dictionary: Dictionary | FilePath | Text | Iterable[str],
@@ -236,15 +249,7 @@ def study_compounds(
         if not isinstance(character, str) or len(chosen := ideographs(character)) != 1:
             raise BadValue("character", f"must be one Chinese character, such as 明, not {character!r}")
         character = chosen[0]
-    if isinstance(dictionary, str | os.PathLike):
-        dictionary = read_dictionary(dictionary)
-    elif isinstance(dictionary, Text):
-        dictionary = Dictionary.from_words(dictionary.counts())
-    elif not isinstance(dictionary, Dictionary):
-        words = list(dictionary) if isinstance(dictionary, Iterable) else [dictionary]
-        if not all(isinstance(word, str) for word in words):
-            raise InputError("pass a dictionary's path, a Text, or a list of words that are all strings")
-        dictionary = Dictionary.from_words(words)
+    dictionary = _as_dictionary(dictionary)
     whole = compound_network(dictionary)
     shuffles = rewiring_count(shuffles, len(dictionary), arcs_in_all=_ARCS_REWIRED)
     component = measure_component(whole, component_settings(rng, workers, shuffles))
