@@ -83,6 +83,14 @@ def test_no_command_reads_its_own_output(run, shelf, command):
     assert result(*files) == result(*files) == result()
 
 
+def test_figures_from_another_command_are_no_documents(run, shelf):
+    run("count", "shelf/a/0.txt", "--figures", "shelf/a/figures")
+    assert (
+        any(Path("shelf/a/figures").iterdir())
+        and len(wl.read_corpus("shelf").as_listed or wl.read_corpus("shelf")) == 12
+    )
+
+
 @pytest.mark.parametrize("name", ["mine.html", "mine.csv"])
 def test_a_document_in_an_inputs_folder_is_never_overwritten(run, shelf, name):
     Path("shelf/a", name).write_text(mine := "text\nMy own words.", encoding="utf-8")

@@ -4,9 +4,10 @@ import json
 
 import numpy as np
 import pytest
-from comparison.texts import drawn, findings, many, row_of, strings
+from comparison.texts import by_word, drawn, findings, many, row_of, strings
 
 import wordlaws as wl
+from wordlaws.report.output import summary
 
 SPOILERS = {
     "empty": (lambda text: "", "are empty or unreadable"),
@@ -104,3 +105,34 @@ def test_short_documents_that_cannot_be_joined_are_not_measured():
     with pytest.raises(wl.TooLittleData, match="nested_in"):
         wl.compare(posts()[0], words=False)
     assert len(wl.compare(posts()[0], length="whole").differences)
+
+
+@pytest.mark.parametrize("length", ["equal", 100])
+def test_those_who_wrote_enough_are_joined_though_most_wrote_one_post(length):
+    corpus, _ = posts(author=[f"{at // 60}:{at % 4}" if at % 60 < 40 else f"once {at}" for at in range(120)])
+    result = wl.compare(corpus, measures="yule_k", length=length)
+    assert (result.differences["observations"], len(result.too_short)) == ([4], 40)
+
+
+def test_the_same_few_words_are_no_copy():
+    thanks = [wl.Text.from_string("Thank you!")] * 20
+    result = wl.compare({"a": many(0, 30, 15) + thanks, "b": many(30, 30, 15)})
+    assert by_word(result.keywords)["thank"]["count"] == 20
+    assert "The tests of words leave out 20 documents of under 15 words, which the counts include." in result.notes
+
+
+def test_sets_of_short_posts_say_their_own_length_and_single_words_are_refused():
+    text = summary(wl.compare(posts()[0], measures="sets"))
+    assert "cut to 15 words" in text and "stretches of" not in text
+    assert (
+        "10 words or more"
+        in wl.compare({"a": many(0, 30, 2), "b": many(30, 30, 2)}, measures="sets").missing["self_bleu"]
+    )
+
+
+def test_a_nested_share_is_said_to_be_that_of_the_average_author():
+    texts = [drawn(at, 3 if at < 40 and at % 2 else 300) for at in range(80)]
+    corpus = wl.Corpus.of(texts, metadata={"group": ["a"] * 40 + ["b"] * 40, "author": np.arange(80) // 4})
+    assert findings(wl.compare(corpus, measures="mattr")).startswith(
+        "In a, for the average author, 50% of the documents"
+    )

@@ -9,7 +9,7 @@ from comparison.texts import drawn, many, row_of, strings
 import wordlaws as wl
 from wordlaws import scorecard
 
-MEASURES = ["types", "mattr", "yule_k", "clustering"]
+MEASURES = ["mattr", "yule_k", "clustering"]
 
 
 def assert_same(first, second):

@@ -130,3 +130,10 @@ def test_large_numbers_are_no_dates():
 def test_an_order_of_day_and_month_that_is_unclear_is_refused(cells, message):
     with pytest.raises(wl.InputError, match=message):
         places_in("when", cells)
+
+
+def test_a_drift_that_is_no_trend_is_not_called_flat():
+    slopes = 1.1 + np.array([0, 1, 2, 3, 2, 1, 2, 4, 6, 7, 6, 4]) / 20
+    corpus = wl.Corpus.of([drawn(at, 2000, slope) for at, slope in enumerate(slopes)], metadata={"year": range(12)})
+    said = findings(wl.compare(corpus, trend="year", measures="mattr"))
+    assert said.startswith("No measure changes") and "(r = -0." in said and "It may well have changed" in said

@@ -24,11 +24,21 @@ def test_a_handful_of_uses_makes_no_keyword(uses, is_key):
     assert (by_word(result.keywords)["tick"]["p_value"] is None) != is_key
 
 
+@pytest.mark.parametrize("size", [2, 3])
+def test_tiny_groups_of_real_essays_seldom_have_keywords(data, size):
+    essays, found = wl.read_corpus(data / "generated" / "essays.jsonl.gz").filter(source="human"), 0
+    for seed in range(20):
+        dealt = np.random.default_rng(seed).permutation(len(essays))[: 15 * size].reshape(-1, size)
+        groups = {str(at): essays[members] for at, members in enumerate(dealt)}
+        found += bool(key_words(wl.compare(groups, measures="yule_k", shuffles=0)))
+    assert found <= 2
+
+
 def test_an_author_with_one_book_is_judged_like_the_others():
     groups = {"one": [drawn(0, 20_000, tick=200)], "three": many(1, 3, 20_000), "four": many(4, 4, 20_000)}
     result = wl.compare(groups, measures="mattr")
     assert (result.word_observations, key_words(result)) == ({"one": 1, "three": 3, "four": 4}, set())
-    assert "their words are not tested: one." in result.notes[-1]
+    assert "their words to be tested: one." in result.notes[-1]
     del groups["four"]
     assert key_words(wl.compare(groups, measures="mattr")) == {"tick"}
 

@@ -46,7 +46,7 @@ def test_rows_are_those_of_analyze(run, library, passages, tmp_path):
 def test_groups_from_metadata_at_equal_length(library, tmp_path):
     rows = "".join(f"{number:02},{'long' if number > 5 else 'short'},{1900 + number}\n" for number in range(12))
     (library / "facts.csv").write_text("name,size,year\n" + rows)
-    options = {"measures": ["diversity"], "metadata": library / "facts.csv", "group_by": "Size"}
+    options = {"measures": ["types", "diversity"], "metadata": library / "facts.csv", "group_by": "Size"}
     study = wl.corpus(library, tmp_path / "out", **options)
     assert study.failed == 0
     assert study.table["year"][-1] == "1911"
@@ -205,7 +205,7 @@ def test_the_groups_are_compared_on_the_exported_values(run, prose, tmp_path):
     texts = [text[: 300 + 7 * number] for number, text in enumerate(records(prose, 48, 150))]
     facts = {"level": ["low", "high"] * 24, "item": np.arange(48) // 2, "author": np.arange(48) % 8}
     pl.DataFrame({"text": texts, **facts}).write_csv(tmp_path / "t.csv")
-    command = "corpus", tmp_path / "t.csv", "-o", tmp_path / "out", "--measures", "entropy", "--group-by", "level"
+    command = "corpus", tmp_path / "t.csv", "-o", tmp_path / "out", "--measures", "types,entropy", "--group-by", "level"
     for options, keywords, observation in (
         ((), {"nested_in": facts["author"]}, "author"),
         (

@@ -36,13 +36,6 @@ def lies_among(target: Path, inputs: Iterable[str | Path | None]) -> bool:
     return any(place.is_relative_to(path) or fnmatch(str(place), str(path)) for path in paths)
 
 
-def _remember(targets: Iterable[Path], inputs: Collection[str | Path | None]) -> None:
-    """See to it that no later run takes these files for documents."""
-    for target in targets:
-        if lies_among(target, inputs):
-            remember_output(target)
-
-
 def refuse_overwriting(targets: Iterable[Path], inputs: Collection[str | Path | None]) -> None:
     """Refuse a target that is a folder, one of the inputs under any name, or a document in an input's folder."""
     for target in targets:
@@ -167,13 +160,13 @@ class Output:
             for target in self.output:
                 usual = partial(wl.save, result, **self.pictures.keywords())
                 (savers or {}).get(target.suffix.lower(), usual)(target)
-                _remember([target], inputs)
+                if lies_among(target, inputs):
+                    remember_output(target)
                 say(f"Wrote {target}")
             if self.figures:
                 figures = wl.plot(result)
                 refuse_overwriting(figures.files(self.figures), inputs)
                 figures.save_each(self.figures, **self.pictures.keywords())
-                _remember(figures.files(self.figures), inputs)
                 say(f"Wrote {len(figures)} figures to {self.figures}")
         finally:
             print(result.to_json() if self.json else summary(result))

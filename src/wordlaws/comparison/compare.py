@@ -13,10 +13,10 @@ from wordlaws.comparison.delta import DeltaDistances
 from wordlaws.comparison.divergence import WORDS_LISTED, divergences
 from wordlaws.comparison.figures import FigureComparison
 from wordlaws.comparison.held import HeldDocuments, gather
-from wordlaws.comparison.keywords import keywords, leading
+from wordlaws.comparison.keywords import FEWEST_OBSERVATIONS, keywords, leading
 from wordlaws.comparison.length import Length, usual_shortest
 from wordlaws.comparison.plan import Asked, Column, Plan, plan_for
-from wordlaws.comparison.road import compare_documents
+from wordlaws.comparison.road import Compared, compare_documents
 from wordlaws.comparison.sets import has_filled_places
 from wordlaws.comparison.significance.design import Design, Mask, Pair
 from wordlaws.comparison.word_counts import WordCounts
@@ -113,9 +113,10 @@ def _without_words() -> dict[str, Any]:
 
 
 def _compared_words(
-    held: HeldDocuments, plan: Plan, is_counted: Mask, settings: Settings, *, turbulence: float, delta_words: int
-) -> dict[str, Any]:
-    """The members of a `Comparison` that are about words."""
+    held: HeldDocuments, compared: Compared, settings: Settings, *, turbulence: float, delta_words: int
+) -> tuple[dict[str, Any], list[str]]:
+    """The members of a `Comparison` that are about words, and notes on them."""
+    plan, is_counted = compared.plan, ~compared.repeats.is_dropped
     design, pairs, vocabulary = plan.design, _word_pairs(held, plan), held.corpus.text.vocabulary
     counts = WordCounts.of(held, design, is_counted, pairs)
     found: dict[str, Any] = _without_words() | {"divergence": Estimate.absent("it is for two groups; see divergences")}
@@ -130,7 +131,13 @@ def _compared_words(
         found["contexts"] = _keyword_contexts(held, design, is_counted, found["keywords"])
     if len(pairs) == 1:
         found["divergence"] = found["divergences"]["jensen_shannon"][0]
-    return found
+    is_untested = ~counts.is_tested & (counts.groups >= 0) & (counts.sizes > 0) & held.has_order[counts.documents]
+    untested = np.count_nonzero(is_untested & ~compared.cutting.is_too_short[counts.documents])
+    said = (
+        f"The tests of words leave out {untested:,} documents of under {counts.window:,} words, "
+        "which the counts include."
+    )
+    return found, [left_out(said)] if untested and pairs else []
 
 
 def _remarks(held: HeldDocuments, of_words: Mapping[str, Any]) -> list[str]:
@@ -140,8 +147,8 @@ def _remarks(held: HeldDocuments, of_words: Mapping[str, Any]) -> list[str]:
         notes.append("The documents are in several languages, which accounts for differences by itself.")
     if held.lists:
         notes.append("A frequency list does not show how its words cluster, so none of its words is tested.")
-    if single := [name for name, count in of_words["word_observations"].items() if count == 1]:
-        notes.append(f"These groups are one observation each, so their words are not tested: {some_of(single)}.")
+    if few := [name for name, count in of_words["word_observations"].items() if 0 < count < FEWEST_OBSERVATIONS]:
+        notes.append(f"These groups have too few observations for their words to be tested: {some_of(few)}.")
     if (distances := of_words["distances"]) and len(distances.names) == delta.MOST_DOCUMENTS < len(held.corpus):
         notes.append(left_out(f"Delta is given for an even sample of {delta.MOST_DOCUMENTS:,} documents."))
     return notes
@@ -172,8 +179,6 @@ def _check_comparable(held: HeldDocuments, plan: Plan, *, words: bool) -> None:
             raise TooLittleData(f"{name}: holds no words to compare")
     if not held.words.any():
         raise TooLittleData("the documents hold no words to compare")
-    if not isinstance(length := plan.asked.length, str) and held.words[design.takes_part()].max() < length:
-        raise TooLittleData(f"no document has {length:,} words; lower {option('length')}")
 
 
 @recorded
@@ -202,12 +207,13 @@ def compare(
     documents that share a name are more alike than chance in the 100 commonest words. A label such as "unknown" or
     "anonymous" names nobody.
 
-    A keyword has ten uses or more on the two sides together. G² takes tokens as independent, so it only ranks words.
-    The test is on the square roots of a word's counts in windows of one length, averaged for each observation. A single
-    text is cut into blocks of about 2,000 words, and at least eight, unless other groups of several documents are
-    tested beside it. The false discovery rate is held at 5% by Benjamini and Hochberg's method, with Storey's estimate
-    of the share of unchanged words for two groups. Of three or more groups, each is set against the rest unless
-    `against` says otherwise, and only keywords and the leading other words are listed.
+    A keyword has ten uses or more on the two sides together, and each side three observations. G² takes tokens as
+    independent, so it only ranks words. The test is on the square roots of a word's counts in windows of one length,
+    averaged for each observation. A single text is cut into blocks of about 2,000 words, and at least eight, unless
+    other groups of several documents are tested beside it. The false discovery rate is held at 5% by Benjamini and
+    Hochberg's method, with Storey's estimate of the share of unchanged words for two groups. Of three or more groups,
+    each is set against the rest unless `against` says otherwise, and only keywords and the leading other words are
+    listed.
 
     The divergence's verdict is a permutation test on the same roots of the 500 commonest words: the sum
     of the squared differences of the groups' means, over its standard error. It takes up to 300 observations a side.
@@ -254,11 +260,12 @@ def compare(
     compared = compare_documents(held, plan, wanted, replace(settings, shuffles=None))
     if compared.cutting.refusal and not (words and plan.design.pairs) and not compared.sets.comparison:
         raise TooLittleData(compared.cutting.refusal)
-    of_words = _without_words()
+    if not isinstance(length, str) and not compared.cutting.stretches.any():
+        raise TooLittleData(f"no document has {length:,} words; lower {option('length')}")
+    of_words, word_notes = _without_words(), list[str]()
     if words:
-        is_counted = ~compared.repeats.is_dropped
-        of_words = _compared_words(held, plan, is_counted, settings, turbulence=turbulence, delta_words=delta_words)
-    notes = [*held.with_reading_notes(compared.notes), *_remarks(held, of_words)]
+        of_words, word_notes = _compared_words(held, compared, settings, turbulence=turbulence, delta_words=delta_words)
+    notes = [*held.with_reading_notes(compared.notes), *word_notes, *_remarks(held, of_words)]
     figures = replace(FigureComparison.of(held, compared), made_by=held.recipe.noting(notes))
     kept = {"measures": [each.name for each in wanted], "against": against, "length": length, "window": window}
     return Comparison(

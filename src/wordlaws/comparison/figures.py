@@ -110,8 +110,14 @@ class FigureComparison(GroupComparison, stored_as="figure_comparison"):
                 found[row["figure"]] = Estimate(row["mean"], interval, row["standard_error"])
         return found
 
+    def has_measured_documents(self) -> bool:
+        """Whether any measure of single documents is compared, and not only those of a set."""
+        return any(name in self.documents.columns for name in (*self.groups["figure"], *self.trends["figure"]))
+
     def extent(self) -> str:
         """At what length the comparison was made, for a table's title."""
+        if self.set_size and not self.has_measured_documents():
+            return f"sets of {self.set_size[0]:,} documents, cut to {self.set_size[1]:,} words"
         return f"stretches of {self.length:,} words" if self.length else "whole documents"
 
     def in_brief(self) -> list[Table]:
@@ -133,7 +139,7 @@ class FigureComparison(GroupComparison, stored_as="figure_comparison"):
         shown = table.taken(order[: max(_ROWS_SHOWN, sum(table["differs"]))])
         if "slope" in table.columns:
             title, basis = (
-                f"{table.title} by {self.trend}",
+                f"{table.title} by {self.trend}" + (f", per {self.trend_unit}" if self.trend_unit else ""),
                 [self.extent(), f"one observation: {self.trend_observation}"],
             )
         else:

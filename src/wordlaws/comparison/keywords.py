@@ -17,6 +17,8 @@ from wordlaws.stats.observations import Floats
 
 FEWEST_USES = 10
 """A keyword has so many uses on the two sides together. A handful can pass by having no spread in a small group."""
+FEWEST_OBSERVATIONS = 3
+"""Any two documents share some rare words, so a group of two has no keywords."""
 _FEWEST_LISTED_USES = _FEWEST_USERS = 5
 _OTHERS_LISTED, _FEWEST_LISTED = 2000, 20
 _NUMBERS = "log_ratio g2 count against_count dispersion p_value".split()
@@ -76,23 +78,26 @@ class _Tests(NamedTuple):
         return p
 
 
-def _independent(first: _Moments, second: _Moments, counting: Floats) -> _Tests:
+def _independent(first: _Moments, second: _Moments, counting: Floats, own_counting: Sequence[Floats]) -> _Tests:
     """Welch's test fails where a small group lacks a word, and the pooled one where a small group has it.
 
     Both fail where short documents lack a word that long ones have. So no error is taken to be less than the noise
-    from `counting` that the shorter side has beyond the other's.
+    from `counting` that the shorter side has beyond the other's. Nor is it less than each side's `own_counting` gives:
+    a few documents may have one count by chance, and are then no surer for it.
     """
     sides, size, fewest = (first, second), first.size + second.size, min(first.size, second.size)
     scatters = [side.scatter() for side in sides]
     own = [scatter / (side.size * (side.size - 1)) for scatter, side in zip(scatters, sides, strict=True)]
     inverse_sizes = np.divide(1, [first.size, second.size])
     noises = inverse_sizes * [first.noise, second.noise]
+    alone = [each * side.noise / np.square(side.size) for each, side in zip(own_counting, sides, strict=True)]
     errors = [
         (own[0] + own[1], welch_freedom(own, [side.size - 1 for side in sides])),
         ((scatters[0] + scatters[1]) / (size - 2) * inverse_sizes.sum(), size - 2),
         (counting * (abs(noises[0] - noises[1]) / sides[noises.argmax()].size + 1 / max(size, 1) ** 2), np.inf),
+        (alone[0] + alone[1], np.inf),
     ]
-    is_tested = (first.users + second.users >= min(_FEWEST_USERS, fewest)) & (fewest > 1)
+    is_tested = (first.users + second.users >= min(_FEWEST_USERS, fewest)) & (fewest >= FEWEST_OBSERVATIONS)
     return _Tests(first.sums / first.size - second.sums / second.size, is_tested, errors)
 
 
@@ -102,7 +107,7 @@ def _paired(words: WordCounts, design: Design, pair: Pair, counting: Floats) -> 
     size = np.float64(found.size)
     # Identical differences are still no surer than one use more or less in one item.
     errors = [(found.scatter() / (size * (size - 1)), size - 1), (counting * max(found.noise, 1) / size**2, np.inf)]
-    return _Tests(found.sums / size, (found.users >= min(_FEWEST_USERS, size)) & (size > 1), errors)
+    return _Tests(found.sums / size, (found.users >= min(_FEWEST_USERS, size)) & (size >= FEWEST_OBSERVATIONS), errors)
 
 
 def _dispersion(words: WordCounts, pieces: Mask, totals: Floats) -> Floats:
@@ -132,21 +137,25 @@ class _Search:
     def _moments(self, chosen: Mask) -> _Moments:
         return _Moments.of(self._roots[np.flatnonzero(chosen)], self._noise[chosen])
 
-    def _tests(self, pair: Pair, rates: Floats) -> _Tests:
-        # The root of a Poisson count has about the variance of the count if that is small, and else of a quarter.
-        counting = np.minimum(rates * self._words.window, 0.25)
+    def _counting(self, rates: Floats) -> Floats:
+        """The root of a Poisson count has about the variance of the count if that is small, and else of a quarter."""
+        return np.minimum(rates * self._words.window, 0.25)
+
+    def _tests(self, pair: Pair, counts: tuple[Floats, Floats], sizes: tuple[float, float]) -> _Tests:
+        counting = self._counting(np.add(*counts) / sum(sizes))
         if self._words.is_paired(self._design, pair):
             return _paired(self._words, self._design, pair, counting)
         own = self._moments(self._groups == pair[0])
         other = self._all_moments.without(own) if pair[1] is None else self._moments(self._groups == pair[1])
-        return _independent(own, other, counting)
+        own_counting = [self._counting(uses / size) for uses, size in zip(counts, sizes, strict=True)]
+        return _independent(own, other, counting, own_counting)
 
     def rows(self, pair: Pair, others: int) -> tuple[dict[str, Any], int]:
         """The words with p under 0.05 and the `others` of largest G², strongest first; and how many were tested."""
         words, sides = self._words, self._design.sides(pair, self._words.groups)
         first, sizes = words.total(sides[0]), (words.sizes[sides[0]].sum(), words.sizes[sides[1]].sum())
         second = self._totals - first if pair[1] is None else words.total(sides[1])
-        tests, ratio = self._tests(pair, (first + second) / sum(sizes)), _log_ratios(first, second, sizes)
+        tests, ratio = self._tests(pair, (first, second), sizes), _log_ratios(first, second, sizes)
         g2, is_higher = table_g2(first, first + second, sizes[0], sum(sizes)), ratio > 0
         is_common = first + second >= _FEWEST_LISTED_USES
         is_listed = is_common & (g2 >= np.sort(g2[is_common])[-others:].min(initial=np.inf))

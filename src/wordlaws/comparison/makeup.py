@@ -14,10 +14,14 @@ from wordlaws.stats.observations import Codes
 MAKEUP_TERMS = {
     "empty": Term("Share of empty documents", "Documents that hold no words, or could not be read."),
     "too_short": Term("Share of documents too short", "Documents that have words, but fewer than one stretch."),
-    "duplicated": Term("Share of copies", "Documents with the same words, in order, as an earlier one of the group."),
+    "duplicated": Term(
+        "Share of copies", "Documents with the same ten or more words as an earlier one of their group."
+    ),
     "looping": Term("Share of documents that loop", "Documents that repeat a phrase three or more times in a row."),
     "words": Term("Length in words", "The length of the documents that have words. A copy counts once."),
 }
+SHORTEST_COPY = 10
+"""Two people may write the same few words, such as "thank you", and neither copy the other."""
 _NAMED = 5
 # Samples that were cut to one size still differ by a few words. That is no news, and its test would cost the others
 # power.
@@ -49,7 +53,7 @@ class Repeats:
     def of(supply: Supply, design: Design) -> "Repeats":
         numbers, copies = np.arange(len(supply.words)), supply.copies()
         texts = np.where(copies.is_exact, copies.original, numbers)
-        alike = np.flatnonzero((np.bincount(texts)[texts] > 1) & supply.has_order)
+        alike = np.flatnonzero((np.bincount(texts)[texts] > 1) & supply.has_order & (supply.words >= SHORTEST_COPY))
         keys = [texts[alike], design.groups[alike]]
         if design.places is not None:
             keys.append(np.unique(design.places[alike], return_inverse=True)[1])
@@ -100,7 +104,7 @@ def left_out_notes(
     add("unread", "as empty or unreadable", empty, supply.names(empty[:_NAMED]))
     short = np.flatnonzero(takes_part & is_too_short)
     add("too short", f"for having under {length or 0:,} words", short, supply.names(short[:_NAMED]))
-    copies = np.flatnonzero(takes_part & repeats.is_dropped & ~is_too_short)
+    copies = np.flatnonzero(takes_part & repeats.is_dropped)
     pairs = zip(supply.names(copies[:_NAMED]), supply.names(repeats.original[copies[:_NAMED]]), strict=True)
     add("copies", "as exact copies", copies, [f"{copy} copies {original}" for copy, original in pairs])
     return notes

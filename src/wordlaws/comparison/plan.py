@@ -15,8 +15,10 @@ from wordlaws.comparison.significance.design import MOST_GROUPS, MOST_PAIRED_UNA
 from wordlaws.comparison.supply import Supply
 from wordlaws.core.errors import InputError, option
 from wordlaws.core.notes import choice, left_out, some_of
-from wordlaws.stats.observations import Labels
-from wordlaws.text.grouping import Lazy, choose_groups, group_column, name_among
+from wordlaws.stats.observations import Codes, Labels
+from wordlaws.text.grouping import Lazy, choose_groups, group_column, labels_of, name_among
+
+_NAMED = 5
 
 Column: TypeAlias = str | Labels
 """The name of a column of the metadata, or a value for each document."""
@@ -128,6 +130,16 @@ def _unpartnered(design: Design, item: str) -> list[str]:
     return notes
 
 
+def _unplaced(supply: Supply, trend: str, cells: Sequence[Any], lacking: Codes) -> list[str]:
+    """A note on the documents that have no place on the trend."""
+    if not len(lacking):
+        return []
+    shown = lacking[:_NAMED]
+    examples = zip(supply.names(shown), labels_of(cells[at] for at in shown.tolist()), strict=True)
+    named = some_of([f"{name} has {repr(cell) if cell else 'none'}" for name, cell in examples], len(lacking))
+    return [left_out(f"The trend leaves out {len(lacking):,} of the documents, whose {trend} is no number ({named}).")]
+
+
 def _unnested_groups(design: Design, nesting: Nesting | None) -> tuple[str, ...]:
     if nesting is None:
         return ()
@@ -167,8 +179,7 @@ def plan_for(supply: Supply, asked: Asked, seed: int, groups: Labels | None = No
     trend_nesting = unit = None
     if trend:
         places, unit = places_in(trend, cells)
-        if lacking := int(np.isnan(places).sum()):
-            notes.append(left_out(f"The trend leaves out {lacking:,} of the documents, whose {trend} is no number."))
+        notes += _unplaced(supply, trend, cells, np.flatnonzero(np.isnan(places)))
         trend_nesting = _trend_nesting(supply, asked, used, seed)
         design = design.along(places, trend_nesting and trend_nesting.labels)
     notes += _choices(asked, design, (nesting, trend_nesting))

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from wordlaws.comparison.length import extent_sentence
 from wordlaws.comparison.makeup import MAKEUP_TERMS, Repeats, left_out_notes, makeup_figures
 from wordlaws.comparison.plan import Plan
 from wordlaws.comparison.sets import ComparedSets, compare_sets
@@ -16,7 +17,7 @@ from wordlaws.comparison.significance.figure import FigureValues
 from wordlaws.comparison.significance.groups import GroupComparison, tested_together
 from wordlaws.comparison.supply import Supply
 from wordlaws.comparison.values import Cutting, Values, cutting_for, measure_documents
-from wordlaws.core.notes import left_out, some_of
+from wordlaws.core.notes import choice, left_out, some_of
 from wordlaws.measures import Measure, Settings, terms_of
 
 
@@ -83,5 +84,7 @@ def compare_documents(supply: Supply, plan: Plan, measures: Sequence[Measure], s
         *cutting.notes,
         *left_out_notes(supply, design, repeats, cutting.is_too_short, cutting.length),
     ]
+    if values.columns and plan.asked.length == "equal":
+        notes.append(choice(extent_sentence(cutting.length)))
     notes += [*_unmeasured_groups(plan, cutting), *sets.notes]
     return Compared(plan, repeats, cutting, values, of_documents, makeup, sets, tuple(notes))

@@ -10,7 +10,7 @@ from wordlaws.core.parallel import generator
 from wordlaws.stats.observations import Codes, split_by
 
 SAMPLE_WORDS = 1_000_000
-FEWEST_IN_A_SET = 3
+FEWEST_IN_A_SET, SHORTEST_IN_A_SET = 3, 10
 _SHORTEST_EXCERPT = 2000
 _FEWEST_UNCUT = 10
 
@@ -56,6 +56,11 @@ def equal_sets(sets: Codes, words: Codes, length: Length, seed: int) -> dict[int
     """
     sizes = np.bincount(sets[words > 0] + 1, minlength=sets.max(initial=0) + 2)
     words = np.where((sets >= 0) & (sizes[sets + 1] >= FEWEST_IN_A_SET), words, 0)
+    if isinstance(length, str):
+        # Excerpts of a word or two have no phrases to share.
+        if 2 * np.count_nonzero(words >= SHORTEST_IN_A_SET) < np.count_nonzero(words):
+            return {}
+        words = np.where(words < SHORTEST_IN_A_SET, 0, words)
     if (count := len(np.unique(sets[words > 0]))) < 2:
         return {}
     budget = words_for_each(count)

@@ -9,7 +9,7 @@ import numpy as np
 from wordlaws.comparison.length import Length
 from wordlaws.comparison.makeup import Repeats
 from wordlaws.comparison.plan import Plan
-from wordlaws.comparison.samples import FEWEST_IN_A_SET, Excerpts, equal_sets
+from wordlaws.comparison.samples import FEWEST_IN_A_SET, SHORTEST_IN_A_SET, Excerpts, equal_sets
 from wordlaws.comparison.significance.design import Design
 from wordlaws.comparison.significance.differences import Mean
 from wordlaws.comparison.significance.figure import FigureValues
@@ -27,7 +27,10 @@ from wordlaws.text import Text
 from wordlaws.text.ids import Ids, offsets_of
 
 _MOST_PLACES = 50
-_TOO_FEW = f"it needs two groups, or places on a trend, of {FEWEST_IN_A_SET} or more documents"
+_TOO_FEW = (
+    f"it needs two groups, or places on a trend, of {FEWEST_IN_A_SET} or more documents, most of which have "
+    f"{SHORTEST_IN_A_SET} words or more"
+)
 
 
 @dataclass(frozen=True, eq=False)

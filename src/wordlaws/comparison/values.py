@@ -8,8 +8,8 @@ import numpy as np
 from wordlaws.comparison.length import (
     SHORTEST_STRETCH,
     Columns,
+    Length,
     common_length,
-    extent_sentence,
     short_groups,
     stretch_means,
     stretches,
@@ -77,37 +77,41 @@ def _stretch_counts(words: Codes, length: int | None) -> Codes:
     return words // length if length else np.minimum(words, 1)
 
 
-def _refused(words: Codes) -> Cutting:
-    reason = (
-        f"most documents have under {SHORTEST_STRETCH} words, too few for a measure to mean anything; "
-        f"{option('nested_in')} joins those of one author or the like, and {option('length')} sets a length yourself"
-    )
-    return Cutting(SHORTEST_STRETCH, np.zeros_like(words), np.zeros(len(words), np.bool_), refusal=reason)
+def _refused(words: Codes, *, is_joined: bool) -> Cutting:
+    reason = f"most documents have under {SHORTEST_STRETCH} words, too few for a measure to mean anything"
+    remedy = "" if is_joined else f"{option('nested_in')} joins those of one author or the like, and "
+    said = f"{'even when joined, ' if is_joined else ''}{reason}; {remedy}{option('length')} sets a length yourself"
+    return Cutting(SHORTEST_STRETCH, np.zeros_like(words), np.zeros(len(words), np.bool_), refusal=said)
+
+
+def _joined_length(asked: Length, joined: Codes, sizes: Codes, groups: Codes, needs: Sequence[int]) -> int | None:
+    """The common length of the observations, which have these `sizes`, given each document's observation and group."""
+    group_of = np.empty(len(sizes), np.int64)
+    group_of[joined] = groups
+    return common_length(asked, np.where(sizes < SHORTEST_STRETCH, 0, sizes), group_of, needs)
 
 
 def cutting_for(supply: Supply, plan: Plan, is_counted: Mask, needs: Sequence[int]) -> Cutting:
     """The length of a stretch, given the words that the measures need, and who has one.
 
     If most of a group's documents are too short for any, each observation's documents are joined. If most of every
-    group's still are, the measures are refused.
+    group's still are, the measures are refused. A shorter length that the user sets is taken as it is.
     """
-    design, asked = plan.design, plan.asked.length
-    words = sizes = np.where(is_counted, supply.words, 0)
-    groups, joined, notes = design.groups, None, []
-    if asked == "equal" and any(short_groups(words, groups)) and supply.has_order.all():
-        joined = _observations_to_join(plan)
-    if joined is not None:
-        sizes, groups = np.bincount(joined, words).astype(np.int64), np.empty(joined.max() + 1, np.int64)
-        groups[joined] = design.groups
-        nesting = plan.nesting or plan.trend_nesting
+    groups, asked = plan.design.groups, plan.asked.length
+    words = np.where(is_counted, supply.words, 0)
+    may_join = asked == "equal" if isinstance(asked, str) else asked >= SHORTEST_STRETCH
+    needs_joining = may_join and any(short_groups(words, groups)) and supply.has_order.all()
+    joined, notes = _observations_to_join(plan) if needs_joining else None, []
+    if joined is None:
+        # A copy of a short document is as short as it, and counts in that share.
+        available, length = supply.words, common_length(asked, words, groups, needs)
+    else:
+        sizes, nesting = np.bincount(joined, words).astype(np.int64), plan.nesting or plan.trend_nesting
+        available, length = sizes[joined], _joined_length(asked, joined, sizes, groups, needs)
         notes.append(f"The documents are short, so those of one {nesting and nesting.name} are joined in order.")
-    if asked == "equal" and all(short_groups(sizes, groups)):
-        return _refused(words)
-    length = common_length(asked, sizes, groups, needs)
-    if asked == "equal":
-        notes.append(extent_sentence(length))
-    # A copy of a short document is as short as it, and counts in that share.
-    counts = _stretch_counts(supply.words if joined is None else sizes[joined], length)
+    if asked == "equal" and all(short_groups(np.where(words > 0, available, 0), groups)):
+        return _refused(words, is_joined=joined is not None)
+    counts = _stretch_counts(available, length)
     is_too_short = (supply.words > 0) & (counts == 0)
     return Cutting(length, np.where(words > 0, counts, 0), is_too_short, joined, notes=tuple(map(choice, notes)))
 

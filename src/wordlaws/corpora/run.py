@@ -35,7 +35,7 @@ from wordlaws.corpora.supply import JournalDocuments
 from wordlaws.corpora.table import Listing, StoredTable
 from wordlaws.corpora.worker import RowRules
 from wordlaws.laws.copies import Copies
-from wordlaws.measures import chosen
+from wordlaws.measures import Measure, chosen
 from wordlaws.measures.sets import dealt
 from wordlaws.readers.corpus import read_documents
 from wordlaws.readers.extraction import ReadKeywords
@@ -76,20 +76,21 @@ def _to_test(tails: Any, words: Any, rules: RowRules) -> Excerpts:
     return Excerpts(documents, np.zeros_like(documents), words[documents])
 
 
-def _compared(supply: JournalDocuments, plan: Plan, run: Run) -> Compared | None:
+def _compared(supply: JournalDocuments, plan: Plan, run: Run, wanted: Sequence[Measure]) -> Compared | None:
     """The groups' comparison, if two of them have words."""
     if np.count_nonzero(plan.design.count_by_group(supply.words > 0)) < 2:
         return None
-    measures = [each for each in (*run.rules.measures, *chosen("sets")) if each.compared]
+    measures = list({each.name: each for each in (*wanted, *chosen("sets")) if each.compared}.values())
     return compare_documents(supply, plan, measures, replace(run.rules.settings(run.workers), intervals=True))
 
 
-def _at_equal_length(compared: Compared | None, rules: RowRules) -> Columns:
+def _at_equal_length(compared: Compared | None, wanted: Sequence[Measure]) -> Columns:
     """The values on which the groups were compared, unless they are those of the whole documents."""
     if compared is None or compared.cutting.length is None:
         return {}
     absent = np.full(len(compared.cutting.stretches), np.nan)
-    return {each.name: compared.values.columns.get(each.name, absent) for each in rules.measures if each.compared}
+    names = (each.name for each in wanted if each.compared and each.needs != "documents")
+    return {name: compared.values.columns.get(name, absent) for name in names}
 
 
 def _of_comparison(supply: JournalDocuments, plan: Plan, compared: Compared | None) -> dict[str, Any]:
@@ -129,7 +130,7 @@ def _summed_up(table: StoredTable, run: Run, counted: Any, copies: Copies, teste
     }
 
 
-def _studied(run: Run, source: Source, asked: Asked, read: Recipe) -> summary.CorpusStudy:
+def _studied(run: Run, source: Source, asked: Asked, wanted: Sequence[Measure], read: Recipe) -> summary.CorpusStudy:
     rules, listing = run.rules, Listing(is_text=source.has_only_text())
     parts = run.measure(source, listing)
     if not parts:
@@ -141,7 +142,7 @@ def _studied(run: Run, source: Source, asked: Asked, read: Recipe) -> summary.Co
     samples = law_samples(words, design, rules.seed)
     tested = _to_test(run.columns(parts, ["n_tail"])["n_tail"], words, rules)
     pooled = supply.pool(design, block_of, [*samples.values(), tested])
-    compared = _compared(supply, plan, run)
+    compared = _compared(supply, plan, run, wanted)
     run.close()
 
     settings = rules.described | {name: value for name, value in vars(asked).items() if name != "trend"}
@@ -149,7 +150,7 @@ def _studied(run: Run, source: Source, asked: Asked, read: Recipe) -> summary.Co
     notes = [*read.left_out, *(compared or plan).notes, *supply.notes, *reading_notes(run, listing, parts)]
 
     def of_documents() -> dict[str, Any]:
-        table = document_table(run, listing, parts, design, pooled.copies, _at_equal_length(compared, rules), settings)
+        table = document_table(run, listing, parts, design, pooled.copies, _at_equal_length(compared, wanted), settings)
         repeats = compared.repeats if compared else Repeats.of(supply, design)
         sample = np.split(pooled.excerpts[-1], tested.lengths.cumsum())[:-1]
         counts = [np.unique(ids, return_counts=True)[1] for ids in sample]
@@ -251,7 +252,7 @@ def corpus(
     _check_columns(asked, source)
     read = source.recipe(given_options(rules.reading))
     with files.working_in(folder) as journal, closing(Run(rules, journal, timeout, workers)) as run:
-        study = _studied(run, source, asked, read)
+        study = _studied(run, source, asked, chosen(measures), read)
         if study.failed == study.documents and files.has_results(folder):
             name, cause = next(study.errors.rows())
             raise InputError(f"no document could be measured, so the earlier results stay ({name}: {cause})")

@@ -19,6 +19,8 @@ MARKER = ".wordlaws"
 
 _LISTING = ".wordlaws-outputs"
 _SIGNED_SUFFIXES = (".html", ".json")
+# A folder of figures has each in all these forms.
+_FIGURE_SUFFIXES = (".svg", ".pdf", ".png", ".csv")
 _SIGNATURE = re.compile(r'(?s)<!doctype html>.*? · wordlaws</title>|\{\s*"format_version": \d+,\s*"wordlaws_version"')
 _SIGNED_WITHIN = 4096
 _CORPUS_FILES = (*RESULTS, JOURNAL, f"{JOURNAL}-wal", f"{JOURNAL}-journal")
@@ -38,7 +40,9 @@ def remember_output(path: Path) -> None:
 
 
 def is_own_output(path: Path) -> bool:
-    """Whether a file is one of our pages or stored results, or is listed as ours and has not changed since."""
+    """Whether a file is one of our pages or stored results, a saved figure, or listed as ours and unchanged since."""
+    if path.suffix in _FIGURE_SUFFIXES and all(path.with_suffix(suffix).exists() for suffix in _FIGURE_SUFFIXES):
+        return True
     if path.suffix.lower() not in _SIGNED_SUFFIXES:
         listed = _listed_in(path.parent).get(path.name)
         return listed is not None and listed == file_checksum(path)
@@ -69,11 +73,12 @@ def exclusion(locations: Sequence[FilePath], others: Iterable[FilePath]) -> Call
 
     def is_excluded(path: str) -> bool:
         parent, _, name = path.rpartition("/")
+        may_be_ours = name.lower().endswith(_SIGNED_SUFFIXES + _FIGURE_SUFFIXES) or name in listed_in(parent)
         return (
             is_passed_over(parent)
             or (name in _CORPUS_FILES and _holds_results(Path(parent)))
             or (name in names and Path(path).resolve() in excluded)
-            or ((name.lower().endswith(_SIGNED_SUFFIXES) or name in listed_in(parent)) and is_own_output(Path(path)))
+            or (may_be_ours and is_own_output(Path(path)))
         )
 
     return is_excluded

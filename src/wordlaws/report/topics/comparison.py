@@ -20,8 +20,8 @@ def _left_out(comparison: FigureComparison) -> list[str]:
     by_reason: dict[str, list[str]] = {}
     for name, reason in comparison.missing.items():
         by_reason.setdefault(reason, []).append(label_of(name, comparison.groups.terms))
-    if len(by_reason) == 1 and not len(comparison.groups) and not len(comparison.trends):
-        return [f"No measure is compared, as {reason}." for reason in by_reason]
+    if by_reason and not len(comparison.groups) and not len(comparison.trends):
+        return [f"No measure is compared, as {next(iter(by_reason))}."]
     return [f"Not compared, as {reason}: {', '.join(labels)}." for reason, labels in by_reason.items()]
 
 
@@ -41,7 +41,9 @@ def figure_sections(comparison: FigureComparison, most: int = _MOST_FINDINGS) ->
         parts.append(replace(section, title="Measures"))
     if has_trends:
         parts.append(trends_section(comparison, 1 if has_groups else most))
-    if parts:
+    if parts and not comparison.has_measured_documents():
+        parts[0] = replace(parts[0], lede=remarks)
+    elif parts:
         first = parts[0]
         parts[0] = replace(first, lede=[extent], methods=[extent, *first.methods], text=[extent, *remarks, *first.text])
     elif remarks and len(set(comparison.documents["group"]) - {None}) > 1:

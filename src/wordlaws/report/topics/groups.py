@@ -123,7 +123,7 @@ def _overall(comparison: GroupComparison, rows: Sequence[Row], tested: Sequence[
     figures = len({row["figure"] for row in (*tested, *rows)})
     return Finding(
         f"The {top['groups']:,} groups differ in {len(rows)} of the {figures} measures.",
-        f"They differ most in {label_of(top['figure'], comparison.groups.terms)}, whose mean is highest in "
+        f"Of those, they differ most in {label_of(top['figure'], comparison.groups.terms)}, whose mean is highest in "
         f"{means[-1]['group']} and lowest in {means[0]['group']} ({share}{adjusted(top['p_adjusted'])}; {observed}).",
     )
 

@@ -12,7 +12,7 @@ from wordlaws.report.phrases import label_of
 from wordlaws.report.topics.groups import adjusted, means_figure, rows_of, size_of
 from wordlaws.report.topics.trends import trend_finding
 
-_MOST_FINDINGS = 2
+_ROOM = 2
 _LEFT_OUT = "They are left out, so the measures describe only the rest."
 # For each share: what its documents are or do, and what becomes of them.
 _SHARES = {
@@ -32,47 +32,48 @@ def _percent(share: float) -> str:
     return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
 
 
-def _share_finding(row: Row, picture: Figure) -> Finding:
-    (state, fate), sides = (
-        _SHARES[row["figure"]],
-        [(row["group_mean"], row["group"]), (row["against_mean"], row["against"])],
-    )
+def _averaged(comparison: FigureComparison) -> str:
+    """Where documents are nested, a group's mean is that of its nests' means."""
+    return "" if comparison.observation in ("document", "pair") else f", for the average {comparison.observation}"
+
+
+def _share_finding(comparison: FigureComparison, row: Row, picture: Figure) -> Finding:
+    state, fate = _SHARES[row["figure"]]
+    sides = [(row["group_mean"], row["group"]), (row["against_mean"], row["against"])]
     (less, other), (more, group) = sorted(sides, key=lambda side: side[0])
     return Finding(
-        f"In {group}, {_percent(more)} of the documents {state}, against {_percent(less)} in {other}.",
+        f"In {group}{_averaged(comparison)}, {_percent(more)} of the documents {state}, against {_percent(less)} in "
+        f"{other}.",
         f"That is more than chance ({adjusted(row['p_adjusted'])}). {fate}",
         picture,
     )
 
 
-def _length_finding(row: Row, picture: Figure, *, is_cut: bool) -> Finding:
-    means = f"They have {row['group_mean']:,.0f} words on average, against {row['against_mean']:,.0f}"
+def _length_finding(comparison: FigureComparison, row: Row, picture: Figure) -> Finding:
+    decimals = 0 if abs(row["difference"]) >= 10 else 1
+    own, others = (f"{row[key]:,.{decimals}f}" for key in ("group_mean", "against_mean"))
+    side = "longer" if row["difference"] > 0 else "shorter"
+    is_cut = comparison.length is not None and comparison.has_measured_documents()
     return Finding(
-        f"Documents are {'longer' if row['difference'] > 0 else 'shorter'} in {row['group']} than in {row['against']}.",
-        f"{means}: a difference of {size_of(row, 'difference')}; {adjusted(row['p_adjusted'])})."
-        + (" The measures are compared at equal length." if is_cut else ""),
+        f"Documents are {side} in {row['group']} than in {row['against']}{_averaged(comparison)}.",
+        f"They have {own} words on average, against {others}: a difference of {size_of(row, 'difference')}; "
+        f"{adjusted(row['p_adjusted'])})." + (" The measures are compared at equal length." if is_cut else ""),
         picture,
     )
 
 
-def _findings(comparison: FigureComparison, pictures: dict[str, Figure]) -> list[Finding]:
+def _findings(comparison: FigureComparison, pictures: dict[str, Figure]) -> dict[str, Finding]:
     """For each figure in its order, the largest real difference, or else a real trend."""
-    makeup, findings = comparison.makeup, []
+    makeup, findings = comparison.makeup, {}
     differences = [row for row in rows_of(makeup.differences) if row["differs"]]
     trends = {row["figure"]: row for row in rows_of(makeup.trends) if row["differs"]}
     for name in makeup.groups.terms:
         if rows := [row for row in differences if row["figure"] == name]:
-            row, is_cut = max(rows, key=lambda row: abs(row["difference"])), comparison.length is not None
-            is_share = name in _SHARES
-            findings.append(
-                _share_finding(row, pictures[name]) if is_share else _length_finding(row, pictures[name], is_cut=is_cut)
-            )
-        elif name in trends:
-            label = f"The {label_of(name, makeup.groups.terms)}"
-            observed = f"{trends[name]['observations']:,} observations"
-            findings.append(
-                trend_finding(trends[name], label, comparison.trend or "", comparison.trend_unit, observed, None)
-            )
+            finding = _share_finding if name in _SHARES else _length_finding
+            findings[name] = finding(comparison, max(rows, key=lambda row: abs(row["difference"])), pictures[name])
+        elif row := trends.get(name):
+            label, observed = f"The {label_of(name, makeup.groups.terms)}", f"{row['observations']:,} observations"
+            findings[name] = trend_finding(row, label, comparison.trend or "", comparison.trend_unit, observed, None)
     return findings
 
 
@@ -86,11 +87,13 @@ def makeup_sections(comparison: FigureComparison) -> list[Section]:
         for name in dict.fromkeys(makeup.differences["figure"])
     }
     tables = [table for table in makeup.in_brief() if "eta_squared" not in table.columns]
+    findings = _findings(comparison, pictures)
     section = Section(
         "Length, and what was left out",
-        findings=_findings(comparison, pictures),
+        findings=list(findings.values()),
         text=[_TEXT],
         figures=list(pictures.values()),
         tables=tables,
     )
-    return [section.folded(_MOST_FINDINGS)]
+    # Every share leads. The length, which comes last and often follows from them, does so only if there is room.
+    return [section.folded(max(len(findings.keys() & _SHARES), _ROOM))]

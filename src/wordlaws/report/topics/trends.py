@@ -14,12 +14,13 @@ from wordlaws.report.phrases import counted, label_of
 from wordlaws.report.series import Axis, Series
 from wordlaws.report.topics.groups import adjusted, by_effect, by_group, is_of_set, rows_of, sampled_as, size_of
 
+_PLAIN_TO_THE_EYE = 0.5
 _UNITS = ("year", "decade", "month", "week", "day", "step", "epoch", "generation", "grade", "level")
 _METHOD = (
     "Each slope is that of the least-squares line through the mean at each place, or within items if documents are "
     "paired. Its error is the most cautious of a jackknife over the observations and, unless the means move one way "
     "throughout, two that allow for neighbours being alike: from the residuals' autocorrelation, and from the means of "
-    "eight contiguous runs."
+    "eight contiguous runs. The slopes' p-values are adjusted for the number of tests."
 )
 
 
@@ -61,7 +62,16 @@ def trend_findings(
     if real := [*of_sets[:1], *others, *of_sets[1:]][:most]:
         return list(map(finding, real))
     said = f"No measure changes with {along} by more than chance."
-    return [Finding(said, f"Here {observed(tested[0])}.", pictures.get(tested[0]["figure"]))]
+    clearest = min(tested, key=lambda row: row["p_value"])
+    evidence = f"Here {observed(clearest)}."
+    if abs(clearest["r"]) >= _PLAIN_TO_THE_EYE:
+        evidence += (
+            f" The nearest is {label_of(clearest['figure'], comparison.trends.terms)} (r = {clearest['r']:.2f}; "
+            f"{adjusted(clearest['p_adjusted'])}). It may well have changed, but a series whose neighbours are "
+            "alike can "
+            "drift so far without a trend."
+        )
+    return [Finding(said, evidence, pictures.get(clearest["figure"]))]
 
 
 def _along_axis(comparison: FigureComparison) -> Axis:

@@ -76,7 +76,7 @@ def _keyword_finding(comparison: Comparison) -> str:
         unit = f"{unit}, or document of {some_of(comparison.unnested_groups)},"
     basis = f"false discovery rate of 5%; each {unit} is one observation, {sizes}"
     if not np.isfinite(table["p_value"]).any():
-        return "No word could be tested, as that needs two observations on each side."
+        return "No word could be tested, as that needs three observations on each side."
     if not len(key):
         return Finding("No word is used more by one group than chance allows.", f"That is at a {basis}.")
     (group, against), _ = Counter(zip(key["group"], key["against"], strict=True)).most_common(1)[0]
