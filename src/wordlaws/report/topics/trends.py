@@ -62,16 +62,15 @@ def trend_findings(
     if real := [*of_sets[:1], *others, *of_sets[1:]][:most]:
         return list(map(finding, real))
     said = f"No measure changes with {along} by more than chance."
-    clearest = min(tested, key=lambda row: row["p_value"])
-    evidence = f"Here {observed(clearest)}."
-    if abs(clearest["r"]) >= _PLAIN_TO_THE_EYE:
+    closest = max(tested, key=lambda row: abs(row["r"]))
+    evidence = f"Here {observed(closest)}."
+    if abs(closest["r"]) >= _PLAIN_TO_THE_EYE:
         evidence += (
-            f" The nearest is {label_of(clearest['figure'], comparison.trends.terms)} (r = {clearest['r']:.2f}; "
-            f"{adjusted(clearest['p_adjusted'])}). It may well have changed, but a series whose neighbours are "
-            "alike can "
-            "drift so far without a trend."
+            f" {label_of(closest['figure'], comparison.trends.terms, opening=True)} follows it most closely "
+            f"(r = {closest['r']:.2f}; {adjusted(closest['p_adjusted'])}). It may well have changed, "
+            "but a series whose neighbours are alike can drift so far without a trend."
         )
-    return [Finding(said, evidence, pictures.get(clearest["figure"]))]
+    return [Finding(said, evidence, pictures.get(closest["figure"]))]
 
 
 def _along_axis(comparison: FigureComparison) -> Axis:
