@@ -75,7 +75,7 @@ def cohesion(
         NAME=PATH puts a file, a folder or a glob in a named group. May be repeated.
     length
         The words in the stretches on which groups are compared: a number, equal (the shortest document's, up to 5,000)
-            or whole.
+        or whole.
     unit
         The calibration's step: a number of words, sentence, paragraph or page.
     cutoff

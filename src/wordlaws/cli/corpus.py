@@ -69,7 +69,7 @@ def corpus(
         The column that marks the same item in each group, such as a prompt.
     length
         The words in the stretches on which groups are compared: a number, equal (the shortest document's, up to 5,000)
-            or whole.
+        or whole.
     intervals
         Give each document's values their 95% intervals. This is much slower.
     window

@@ -22,7 +22,7 @@ from wordlaws.comparison.significance.design import Design, Mask, Pair
 from wordlaws.comparison.word_counts import WordCounts
 from wordlaws.core.errors import InputError, TooLittleData, check_count, check_range, option
 from wordlaws.core.estimate import Estimate
-from wordlaws.core.notes import Note, left_out, some_of
+from wordlaws.core.notes import left_out, some_of, without_choices
 from wordlaws.core.parallel import Seed, fixed_seed
 from wordlaws.core.recording import recorded
 from wordlaws.core.results import bulk
@@ -271,7 +271,7 @@ def compare(
     return Comparison(
         **vars(figures),
         **of_words,
-        notes=tuple(note for note in notes if Note.of(note).role != "choice"),
+        notes=without_choices(notes),
         settings=kept
         | {"turbulence": turbulence, "delta_words": delta_words, "shuffles": shuffles, "seed": settings.seed},
     )

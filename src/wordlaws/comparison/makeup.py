@@ -7,7 +7,7 @@ import numpy as np
 from wordlaws.comparison.significance.design import Design, Mask
 from wordlaws.comparison.significance.figure import FigureValues
 from wordlaws.comparison.supply import Supply
-from wordlaws.core.notes import left_out, some_of
+from wordlaws.core.notes import MOST_NAMED, left_out, some_of
 from wordlaws.core.tables import Term
 from wordlaws.stats.observations import Codes
 
@@ -22,7 +22,6 @@ MAKEUP_TERMS = {
 }
 SHORTEST_COPY = 10
 """Two people may write the same few words, such as "thank you", and neither copy the other."""
-_NAMED = 5
 # Samples that were cut to one size still differ by a few words. That is no news, and its test would cost the others
 # power.
 _LEAST_SPREAD_OF_LENGTH = 0.05
@@ -101,10 +100,10 @@ def left_out_notes(
             notes.append(left_out(said, kind))
 
     empty = np.flatnonzero(takes_part & (supply.words == 0))
-    add("unread", "as empty or unreadable", empty, supply.names(empty[:_NAMED]))
+    add("unread", "as empty or unreadable", empty, supply.names(empty[:MOST_NAMED]))
     short = np.flatnonzero(takes_part & is_too_short)
-    add("too short", f"for having under {length or 0:,} words", short, supply.names(short[:_NAMED]))
+    add("too short", f"for having under {length or 0:,} words", short, supply.names(short[:MOST_NAMED]))
     copies = np.flatnonzero(takes_part & repeats.is_dropped)
-    pairs = zip(supply.names(copies[:_NAMED]), supply.names(repeats.original[copies[:_NAMED]]), strict=True)
+    pairs = zip(supply.names(copies[:MOST_NAMED]), supply.names(repeats.original[copies[:MOST_NAMED]]), strict=True)
     add("copies", "as exact copies", copies, [f"{copy} copies {original}" for copy, original in pairs])
     return notes

@@ -14,11 +14,9 @@ from wordlaws.comparison.places import places_in
 from wordlaws.comparison.significance.design import MOST_GROUPS, MOST_PAIRED_UNASKED, Design
 from wordlaws.comparison.supply import Supply
 from wordlaws.core.errors import InputError, option
-from wordlaws.core.notes import choice, left_out, some_of
+from wordlaws.core.notes import MOST_NAMED, choice, left_out, some_of
 from wordlaws.stats.observations import Codes, Labels
 from wordlaws.text.grouping import Lazy, choose_groups, group_column, labels_of, name_among
-
-_NAMED = 5
 
 Column: TypeAlias = str | Labels
 """The name of a column of the metadata, or a value for each document."""
@@ -134,7 +132,7 @@ def _unplaced(supply: Supply, trend: str, cells: Sequence[Any], lacking: Codes) 
     """A note on the documents that have no place on the trend."""
     if not len(lacking):
         return []
-    shown = lacking[:_NAMED]
+    shown = lacking[:MOST_NAMED]
     examples = zip(supply.names(shown), labels_of(cells[at] for at in shown.tolist()), strict=True)
     named = some_of([f"{name} has {repr(cell) if cell else 'none'}" for name, cell in examples], len(lacking))
     return [left_out(f"The trend leaves out {len(lacking):,} of the documents, whose {trend} is no number ({named}).")]

@@ -132,9 +132,7 @@ def _joined_means(supply: Supply, cutting: Cutting, measures: Sequence[Measure],
 
 def single_texts(design: Design, cutting: Cutting) -> Mask:
     """The documents that are the only one of their group with a stretch."""
-    is_measured = cutting.stretches > 0
-    is_single_group = np.append(design.count_by_group(is_measured) == 1, False)
-    return is_measured & is_single_group[design.groups]
+    return design.alone_in_group(cutting.stretches > 0)
 
 
 def _why_missing(supply: Supply, cutting: Cutting, measures: Sequence[Measure], settings: Settings) -> dict[str, str]:

@@ -69,7 +69,7 @@ def _cut_into_blocks(design: Design, has_text: Mask, pairs: Sequence[Pair]) -> M
     """
     sizes = design.count_by_group(has_text)
     is_fair = len(pairs) == 1 or all(sizes[group] <= 1 for group, _ in pairs)
-    return has_text & np.append(sizes == 1, False)[design.groups] & is_fair
+    return design.alone_in_group(has_text) & is_fair
 
 
 def _counts_and_roots(held: HeldDocuments, owners: Codes, bounds: Offsets, window: int) -> list[Any]:

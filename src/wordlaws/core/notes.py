@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Literal, Self, TypeAlias
 
 Role: TypeAlias = Literal["choice", "left_out", "remark"]
+MOST_NAMED = 5
 
 
 class Note(str):
@@ -43,7 +44,12 @@ def left_out(sentence: str, kind: str | None = None) -> Note:
     return Note(sentence, kind, "left_out")
 
 
-def some_of(names: Sequence[str], total: int | None = None, most: int = 5) -> str:
+def without_choices(notes: Iterable[str]) -> tuple[str, ...]:
+    """The notes that a result lists itself. Its recipe has the choices."""
+    return tuple(note for note in notes if Note.of(note).role != "choice")
+
+
+def some_of(names: Sequence[str], total: int | None = None, most: int = MOST_NAMED) -> str:
     """Such as "a, b and 7 more". `names` may be only the first of `total`."""
     shown = list(names[:most])
     more = (len(names) if total is None else total) - len(shown)

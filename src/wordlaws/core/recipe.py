@@ -98,9 +98,16 @@ class Recipe:
     def noting(self, notes: Iterable[str]) -> "Recipe":
         """This recipe with those of the notes that tell of a choice, or of something left out."""
         typed = list(map(Note.of, notes))
-        choices = [*self.choices, *(note for note in typed if note.role == "choice")]
-        left_out = [*self.left_out, *(note for note in typed if note.role == "left_out")]
-        return replace(self, choices=tuple(dict.fromkeys(choices)), left_out=tuple(dict.fromkeys(left_out)))
+        choices = tuple(note for note in typed if note.role == "choice")
+        left_out = tuple(note for note in typed if note.role == "left_out")
+        return self._with_sentences(choices, left_out)
+
+    def _with_sentences(self, choices: Iterable[str], left_out: Iterable[str]) -> "Recipe":
+        return replace(
+            self,
+            choices=tuple(dict.fromkeys([*self.choices, *choices])),
+            left_out=tuple(dict.fromkeys([*self.left_out, *left_out])),
+        )
 
     def with_inputs(self, inputs: Iterable[Input]) -> "Recipe":
         """This recipe with further inputs, less those that it has."""
@@ -111,8 +118,4 @@ class Recipe:
 
     def including(self, earlier: "Recipe") -> "Recipe":
         """This recipe with the inputs, choices and omissions of an earlier step."""
-        return replace(
-            self.with_inputs(earlier.inputs),
-            choices=tuple(dict.fromkeys([*self.choices, *earlier.choices])),
-            left_out=tuple(dict.fromkeys([*self.left_out, *earlier.left_out])),
-        )
+        return self.with_inputs(earlier.inputs)._with_sentences(earlier.choices, earlier.left_out)

@@ -20,7 +20,7 @@ from wordlaws.comparison.road import Compared, compare_documents
 from wordlaws.comparison.samples import Excerpts
 from wordlaws.core.errors import InputError, check_count, check_range
 from wordlaws.core.files import FilePath
-from wordlaws.core.notes import Note
+from wordlaws.core.notes import without_choices
 from wordlaws.core.parallel import MOST_REPLICATES, Seed, fixed_seed, parallel_map
 from wordlaws.core.recipe import Recipe
 from wordlaws.core.recording import recipe_of_call
@@ -169,7 +169,7 @@ def _studied(run: Run, source: Source, asked: Asked, wanted: Sequence[Measure], 
         documents=len(words),
         words=int(words.sum()),
         types=len(pooled.vocabulary),
-        notes=tuple(note for note in notes if Note.of(note).role != "choice"),
+        notes=without_choices(notes),
         settings=settings,
         frequencies=frequency_table(pooled, design.names, settings),
         made_by=recipe_of_call("corpus", read, {key: settings[key] for key in settings if key != "reading"}, notes),

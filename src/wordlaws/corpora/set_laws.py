@@ -18,7 +18,7 @@ from wordlaws.core.parallel import generator
 from wordlaws.core.tables import Table
 from wordlaws.corpora.pooling import Pooled
 from wordlaws.laws.copies import Copies
-from wordlaws.laws.pool import spread_of
+from wordlaws.laws.pool import Pool, spread_of
 from wordlaws.measures import Measure, Settings, Subject, chosen, of_topic, shared, terms_of, values_of
 from wordlaws.measures.engine import with_intervals
 from wordlaws.measures.sets import SetSubject, SummarisedMembers
@@ -76,13 +76,12 @@ class SetLaws:
     ) -> None:
         self._pooled, self._samples, self._design = pooled, samples, design
         self._has_words, self._block_of, self._settings = words > 0, block_of, replace(settings, intervals=True)
-        self._summed = self._summed_set(self._has_words, pooled.pool.without(None).counts)
+        self._summed = self._summed_set(self._has_words, pooled.pool.without(None).counts, pooled.pool)
 
-    def _summed_set(self, members: Mask, counts: NDArray[np.int64]) -> _Summed:
+    def _summed_set(self, members: Mask, counts: NDArray[np.int64], pool: Pool | None = None) -> _Summed:
         """The sums by block are kept only for the whole, so a group has just its counts and its copies."""
         text = CountedText(self._pooled.vocabulary, np.ones(len(counts), np.bool_), totals=counts)
         copies = Copies._make(each[members] for each in self._pooled.copies)
-        pool = self._pooled.pool if members is self._has_words else None
         return _Summed(SummarisedMembers(text, self._settings, self._block_of[members], pool, copies))
 
     def _laws(self, group: int | None) -> list[dict[str, Any]]:

@@ -15,6 +15,7 @@ from wordlaws.readers.extraction import Document, Findings, ReadKeywords, ReadOp
 from wordlaws.readers.files.source import Source, checksum_of_source, opened, shown_name
 from wordlaws.readers.formats import format_of, pieces_of
 from wordlaws.text import Origin, Text, TextOptions, Vocabulary
+from wordlaws.text.options import not_default
 
 if TYPE_CHECKING:
     from wordlaws.text.tokenizer.ready_made import Annotated, Counted
@@ -62,15 +63,10 @@ def _options(keywords: Any, workers: int | None) -> tuple[ReadOptions, TextOptio
     return ReadOptions(**own, language=text_options.language, workers=workers), text_options
 
 
-def _not_default(options: ReadOptions | TextOptions) -> dict[str, Any]:
-    given = {name: value for name, value in vars(options).items() if value != getattr(type(options), name)}
-    return {name: value for name, value in given.items() if name != "workers"}
-
-
 def given_options(keywords: Any) -> dict[str, Any]:
     """The options of `read` that differ from their defaults."""
     options, text_options = _options(keywords, None)
-    return _not_default(options) | _not_default(text_options)
+    return not_default(options) | not_default(text_options)
 
 
 def checked_options(keywords: ReadKeywords) -> dict[str, Any]:
@@ -87,7 +83,7 @@ def _reading(source: Source, name: str | None, workers: int | None, keywords: An
         format = format_of(content, options, findings)
         found = pieces_of(content, format, options, findings)
         origin = Origin(name=name or shown_name(source), format=findings.format or format, options=text_options)
-        origin = replace(origin, checksum=checksum_of_source(source), read_options=_not_default(options))
+        origin = replace(origin, checksum=checksum_of_source(source), read_options=not_default(options))
         if not isinstance(found, Iterable):
             # Given tokens are split anew only if the user asks for another kind of token.
             splits_anew = text_options.pattern or text_options.split == "characters"

@@ -95,3 +95,9 @@ class TextOptions:
             given = getattr(self, name)
             words = given.split() if isinstance(given, str) else given
             object.__setattr__(self, name, tuple(sorted(set(words))))
+
+
+def not_default(options: object) -> dict[str, object]:
+    """The fields of a dataclass of options that differ from their defaults and can change a result."""
+    fields = vars(options).items()
+    return {name: value for name, value in fields if name != "workers" and value != getattr(type(options), name)}

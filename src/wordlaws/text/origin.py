@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from wordlaws.core.recipe import Input, Recipe
-from wordlaws.text.options import Scheme, TextOptions
+from wordlaws.text.options import Scheme, TextOptions, not_default
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,8 +43,8 @@ class Origin:
     def reading(self) -> dict[str, Any]:
         """How the text was read, less what is unknown and the options that were not given."""
         found = {name: getattr(self, name) for name in ("format", "encoding", "language", "analyser", "scheme")}
-        given = {name: value for name, value in vars(self.options).items() if value != getattr(TextOptions, name)}
-        return {name: value for name, value in found.items() if value is not None} | {**self.read_options, **given}
+        known = {name: value for name, value in found.items() if value is not None}
+        return {**known, **self.read_options, **not_default(self.options)}
 
     @property
     def recipe(self) -> Recipe:

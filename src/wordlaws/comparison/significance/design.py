@@ -75,11 +75,6 @@ class Design:
         """This design with a trend."""
         return replace(self, places=places, trend_nests=nest_codes(nested_in, len(places)))
 
-    def only(self, kept: Mask) -> "Design":
-        """This design with the other documents in no group and at no place."""
-        places = None if self.places is None else np.where(kept, self.places, np.nan)
-        return replace(self, groups=np.where(kept, self.groups, -1), places=places)
-
     @cached_property
     def _observations(self) -> tuple[Codes, Codes]:
         return observations(self.groups, self.nests)
@@ -102,6 +97,10 @@ class Design:
     def count_by_group(self, chosen: Mask) -> Codes:
         """How many of the chosen documents each group has."""
         return np.bincount(self.groups[chosen] + 1, minlength=len(self.names) + 1)[1:]
+
+    def alone_in_group(self, chosen: Mask) -> Mask:
+        """Those of the chosen documents whose group has no other."""
+        return chosen & np.append(self.count_by_group(chosen) == 1, False)[self.groups]
 
     def group_names(self, documents: Codes) -> list[Any]:
         """The name of each of these documents' group, or None."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from wordlaws.core.notes import left_out
+from wordlaws.core.notes import left_out, some_of
 from wordlaws.readers.extraction import Findings
 
 _MOST_NAMED = 10
@@ -11,7 +11,5 @@ _MOST_NAMED = 10
 def note_unread(names: Sequence[str], why: str, findings: Findings) -> None:
     """Name the parts whose text is not counted."""
     if names:
-        more = f" and {len(names) - _MOST_NAMED:,} more" * (len(names) > _MOST_NAMED)
-        findings.notes.append(
-            left_out(f"Left out as {why}: {', '.join(map(repr, names[:_MOST_NAMED]))}{more}.", "parts")
-        )
+        named = some_of(list(map(repr, names)), most=_MOST_NAMED)
+        findings.notes.append(left_out(f"Left out as {why}: {named}.", "parts"))

@@ -23,8 +23,8 @@ _SHARES = {
 }
 _TEXT = (
     "A group can differ in what cannot be measured, as a model does that refuses some of its prompts. So the groups "
-    "are "
-    "also compared in the length of their documents, and in their shares of empty, too short, copied and looping ones."
+    "are also compared in the length of their documents, and in their shares of empty, too short, copied and looping "
+    "ones."
 )
 
 
