@@ -47,3 +47,10 @@ def test_a_header_over_text_is_expected_or_required():
     rows = [["Letters", "1850"], ["File", "Author"], ["a.txt", "Ann"]]
     assert find_header(rows) == Header(None, 0)
     assert find_header(rows, headings=["file"]) == find_header(rows, required=True) == Header(["File", "Author"], 2)
+
+
+@pytest.mark.parametrize("lines", range(192, 204))
+def test_a_sample_that_ends_within_a_quoted_cell_shows_the_separator(lines):
+    essay = "\n".join(["First, a point, and then another."] * 12)
+    table = "id;Student\n" + "".join(f'{number};"{essay}"\n' for number in range(30))
+    assert find_separator(table.splitlines(keepends=True)[:lines]) == ";"

@@ -137,6 +137,12 @@ def _has_decimal_commas(body: list[list[str]], top: Sequence[str]) -> bool:
     return not has_header and all(re.fullmatch(r"[^,]*\s\d+,\d+", ",".join(row)) for row in body)
 
 
+def _without_cut_row(sample: Sequence[str], separator: str) -> Sequence[str]:
+    """A sample of lines may end within a quoted cell, whose lines would then look like rows."""
+    *_, last = [], *split_rows(sample, separator, strict=True)
+    return sample[: -len(last)] if type(last) is Misquoted and 0 < 2 * len(last) < len(sample) else sample
+
+
 def find_separator(lines: Sequence[str], *, headings: Collection[str] = ()) -> str:
     """What parts the cells of a table that starts with these lines: a mark, SPACES, or "" if a line is one cell.
 
@@ -150,7 +156,7 @@ def find_separator(lines: Sequence[str], *, headings: Collection[str] = ()) -> s
         if fitting := [mark for mark, cells in splits.items() if names_any(cells, headings)]:
             return max(fitting, key=lambda mark: len(splits[mark]))
     for separator in ("\t", ";", "|", ",", SPACES):
-        rows = list(split_rows(lines[:_LINES_SAMPLED], separator))
+        rows = list(split_rows(_without_cut_row(lines[:_LINES_SAMPLED], separator), separator))
         body = _body(join_phrases(rows) if separator == SPACES else rows)
         if separator == "," and _has_decimal_commas(body, lines[:TOP_ROWS]):
             continue
