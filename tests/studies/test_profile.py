@@ -193,7 +193,9 @@ def test_a_break_names_its_chapter_and_moves_to_a_start_that_is_near(start, word
     assert profile.chapters["word"] == [0, 6000, start, 20_000]
     assert (profile.breaks["word"], profile.breaks["chapter"]) == ([pytest.approx(word, abs=50)], [title])
     [finding] = sections(profile)[0].findings
-    assert finding.answer == f"The text has a break after {profile.breaks['word'][0]:,} words, in “{title}”."
+    [found] = profile.breaks["word"]
+    into = "at the start of" if word == start else f"{found - 6000:,} words into"
+    assert finding.answer == f"The text has a break after {found:,} words, {into} “{title}”."
     for figure in wl.plot(profile).values():
         assert series_of(figure, "chapters").x == profile.chapters["word"]
         assert series_of(figure, "break").x == profile.breaks["word"]
@@ -202,7 +204,7 @@ def test_a_break_names_its_chapter_and_moves_to_a_start_that_is_near(start, word
 def test_many_chapters_are_thinned_in_figures(tmp_path):
     profile = profile_of(in_chapters(drawn(0, 36_500), range(0, 36_500, 100), tmp_path))
     assert len(profile.chapters) == 365
-    assert series_of(wl.plot(profile)["breaks"], "one chapter in 7").x == list(range(0, 36_500, 700))
+    assert series_of(wl.plot(profile)["breaks"], "chapters (one of every 7)").x == list(range(0, 36_500, 700))
 
 
 def test_the_finding_is_of_the_highest_peak_in_its_picture():
@@ -226,11 +228,15 @@ def test_the_finding_is_of_the_highest_peak_in_its_picture():
     assert "pass it more often" in section.text[0]
 
 
-def test_no_break_is_said_only_in_its_section():
-    parts = sections(profile_of(drawn(0, 20_000)))
-    [finding] = parts[0].stated()
+def test_no_break_leads_the_page_only_if_nothing_else_was_asked():
+    text = spelled(drawn(0, 20_000))
+    alone, among_others = (
+        sections(wl.analyze(wl.Text.from_string(text), parts=parts)) for parts in (["profile"], ["profile", "growth"])
+    )
+    finding = leading(alone)[0][1]
+    assert finding in among_others[0].stated() and finding not in [each for _, each in leading(among_others)]
     curve, level = (series_of(finding.figure, label).y for label in ("text", "threshold"))
-    assert (leading(parts), finding.answer) == ([], "No break was found.")
+    assert finding.answer == "No break was found."
     assert curve.max() < level[0]
     assert f"strength of {curve.max():.2f}, within the threshold of {level[0]:.2f}" in finding
 
@@ -262,9 +268,18 @@ def test_texts_side_by_side_keep_their_own_breaks(splice, book):
 def test_of_many_breaks_only_the_sharpest_are_drawn(monkeypatch):
     monkeypatch.setattr("wordlaws.report.topics.profile._MOST_BREAKS_MARKED", 2)
     profile = profile_of(joined((0, 20_000), (1, 20_000), (2, 20_000), (3, 20_000)))
-    [drawn] = (each for each in sections(profile)[0].findings[0].figure.series if "break" in each.label)
+    drawn, markers = (each for each in sections(profile)[0].findings[0].figure.series if "break" in each.label)
     weakest = np.argmin(profile.breaks["strength"])
+    assert list(markers.y) == np.delete(profile.breaks["strength"], weakest).tolist()
     assert (drawn.label, list(drawn.x)) == (
         "the 2 sharpest breaks",
         np.delete(profile.breaks["word"], weakest).tolist(),
     )
+
+
+def test_a_break_is_quoted_and_does_not_take_the_words_of_the_next():
+    words = joined((0, 20_000), (1, 7000), (2, 20_000))
+    first, second = profile_of(words).breaks.to_dicts()
+    assert first["opening"] == spelled(words[first["word"] :][:6])
+    assert first["rising"].startswith("w1,") and second["rising"].startswith("w2,")
+    assert "w2" not in first["rising"].split(", ")

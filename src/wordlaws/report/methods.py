@@ -125,11 +125,11 @@ def _paragraphs(parts: Sequence[Section], recipe: Recipe) -> str:
         + ("." if seed is None else f", with seed {seed}."),
         *_inputs(recipe),
         *(note if note.method is None else note.method for note in map(Note.of, (*recipe.choices, *recipe.left_out))),
-        *_definitions("The main findings rest on", main, recipe),
+        *_definitions("The main findings use", main, recipe),
         *(sentence for part in compress(parts, is_led) for sentence in part.methods),
     ]
     second = [
-        *_definitions("The further findings rest on", further, recipe),
+        *_definitions("The further findings use", further, recipe),
         *(sentence for part in parts for sentence in part.methods),
     ]
     paragraphs = first, [sentence for sentence in second if sentence not in first]

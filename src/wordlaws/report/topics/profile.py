@@ -7,7 +7,7 @@ import numpy as np
 
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section, sections
-from wordlaws.report.phrases import label_of, quoted
+from wordlaws.report.phrases import counted, label_of, quoted
 from wordlaws.report.series import Axis, Series
 from wordlaws.studies.text.breaks import BLOCK, FOLLOWED, sides
 from wordlaws.studies.text.profile import Profile
@@ -26,7 +26,8 @@ def _method(profile: Profile) -> str:
     return (
         f"Breaks were sought by comparing the counts of {FOLLOWED} common words in the {shortest} to {longest} blocks "
         f"of {BLOCK:,} words on either side of each cut. A break is a cut above a threshold that at least 95% of "
-        "English novels of the same length stay under; this is not a test of significance."
+        "English novels of the same length stay under, as fitted to 50 of them; this is not a test of significance. "
+        "The sharpest cut was taken first, and sides that reach across a break already taken were skipped."
     )
 
 
@@ -34,15 +35,18 @@ def _uprights(label: str, places: Any, low: float, high: float, **options: Any) 
     return Series(label, places, [low] * len(places), "link", x_end=places, y_end=[high] * len(places), **options)
 
 
-def _marks(profile: Profile, low: float, high: float) -> list[Series]:
+def _marks(profile: Profile, low: float, high: float, *, with_strengths: bool = False) -> list[Series]:
     """Breaks as lines across a figure whose values lie from `low` to `high`, and chapters as ticks beneath."""
     tick = _TICK_SHARE * (high - low or 1)
     sharpest = np.sort(np.argsort(profile.breaks["strength"])[-_MOST_BREAKS_MARKED:])
     label = "break" if len(sharpest) == len(profile.breaks) else f"the {len(sharpest)} sharpest breaks"
-    marks = [_uprights(label, np.array(profile.breaks["word"])[sharpest], low - 2 * tick, high)]
+    places, strengths = (np.array(profile.breaks[column])[sharpest] for column in ("word", "strength"))
+    marks = [_uprights(label, places, low - 2 * tick, high)]
+    if with_strengths:
+        marks.append(Series(label, places, strengths))
     if step := math.ceil(len(profile.chapters) / _MOST_CHAPTERS_MARKED):
         starts, titles = (profile.chapters[column][::step] for column in ("word", "title"))
-        label = "chapters" if step == 1 else f"one chapter in {step}"
+        label = "chapters" if step == 1 else f"chapters (one of every {step})"
         marks.append(_uprights(label, starts, low - 2 * tick, low - tick, names=titles, is_rest=True))
     return [series for series in marks if len(series.x)]
 
@@ -71,16 +75,20 @@ def _strength_figure(profile: Profile, places: Any, strengths: Any, threshold: f
         Axis("strength of a cut"),
         [
             Series("text", places, strengths, "line"),
-            *_marks(profile, min(strengths.min(), 1), max(strengths.max(), threshold)),
             Series("threshold", [0, profile.words], [threshold] * 2, "dashed"),
+            *_marks(profile, min(strengths.min(), 1), max(strengths.max(), threshold), with_strengths=True),
         ],
-        caption="How much the common words differ on the two sides of each place. The slopes of a peak only echo it.",
+        caption="How much the common words differ on the two sides of each place. Places near a break echo it. A "
+        "break's marker is its strength without the echo of sharper ones, so it may lie under the curve.",
     )
 
 
 def _break_finding(profile: Profile, figure: Figure) -> Finding:
     sharpest = max(profile.breaks.to_dicts(), key=lambda row: row["strength"])
-    place = f"after {sharpest['word']:,} words" + (f", in “{sharpest['chapter']}”" if sharpest["chapter"] else "")
+    place = f"after {sharpest['word']:,} words"
+    if sharpest["chapter"]:
+        into = f"{counted(sharpest['into_chapter'], 'word')} into" if sharpest["into_chapter"] else "at the start of"
+        place += f", {into} “{sharpest['chapter']}”"
     count = len(profile.breaks)
     answer = f"The text has a break {place}." if count == 1 else f"The text has {count:,} breaks, the sharpest {place}."
     evidence = [
@@ -112,12 +120,12 @@ def _(profile: Profile) -> list[Section]:
         figures.insert(0, figure := _strength_figure(profile, profile.cuts["word"], strengths, profile.threshold))
         if profile.breaks:
             findings, text = [_break_finding(profile, figure)], [_CAUTION, *text]
-        else:  # this is the usual case, so it does not lead the page
+        else:
             evidence = (
                 f"The sharpest cut has a strength of {strengths.max():.2f}, within the threshold of "
                 f"{profile.threshold:.2f} for novels of this length."
             )
-            text.insert(0, Finding("No break was found.", evidence, figure))
+            findings = [Finding("No break was found.", evidence, figure)]
     tables = [table for table in (profile.breaks, profile.along, profile.chapters) if table]
     methods = [_method(profile)] if profile.cuts else []
     return [Section("Along the text", findings=findings, text=text, figures=figures, tables=tables, methods=methods)]

@@ -56,6 +56,9 @@ def _with_telling_words(passages: Section, content: ContentMap, cloud: Figure, i
 def _by_part(analysis: TextAnalysis) -> dict[str, list[Section]]:
     results = analysis.parts()
     by_part = {name: sections(results[name]) for name in dict.fromkeys([*_ORDER, *results]) if name in results}
+    # To have no break is usual, so it leads the page only if nothing else was asked.
+    if analysis.profile and not analysis.profile.breaks and results.keys() - {"profile", "yardstick"}:
+        by_part["profile"] = [part.folded() for part in by_part["profile"]]
     if analysis.long_range and len(analysis.long_range.keywords) and analysis.network and analysis.network.content_map:
         cloud = figures_of(by_part["network"])["content_words"]
         [passages], content = by_part["long_range"], analysis.network.content_map

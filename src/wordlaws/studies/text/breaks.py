@@ -113,9 +113,8 @@ class Cuts:
         self.strengths = np.empty(self.starts.shape)
         _measure_cuts(self._sums, self.starts, self.places, self.stops, self.strengths)
 
-    def _changes(self, pair: int, cut: int) -> Floats:
-        """How much each word rises across a cut, in standard errors."""
-        start, place, stop = self.starts[pair, cut], self.places[cut], self.stops[pair, cut]
+    def _changes(self, start: int, place: int, stop: int) -> Floats:
+        """How much each word rises from the blocks before `place` to those after it, in standard errors."""
         before, after = place - start, stop - place
         rise = (self._sums[stop] - self._sums[place]) / after - (self._sums[place] - self._sums[start]) / before
         return rise / np.sqrt(1 / before + 1 / after)
@@ -125,17 +124,19 @@ class Cuts:
 
         The strongest is taken first. A cut whose sides reach across a break only echoes it, and is passed over.
         """
-        found: dict[int, Break] = {}
+        found: dict[int, tuple[int, int]] = {}
         above = np.argwhere(self.strengths > threshold(len(self.words))).tolist()
         for pair, cut in sorted(above, key=lambda each: -self.strengths[tuple(each)]):
             if not any(block in found for block in range(self.starts[pair, cut] + 1, self.stops[pair, cut])):
-                found[self.places[cut]] = self._break_at(pair, cut)
-        return sorted(found.values())
+                found[self.places[cut]] = pair, cut
+        edges = [0, *sorted(found), len(self._sums)]
+        return [self._break_at(*found[edges[at]], edges[at - 1], edges[at + 1]) for at in range(1, len(edges) - 1)]
 
-    def _break_at(self, pair: int, cut: int) -> Break:
+    def _break_at(self, pair: int, cut: int, previous: int, following: int) -> Break:
+        """Its words are counted no further than the `previous` and `following` breaks, whose words they would be."""
         start, stop = BLOCK * int(self.starts[pair, cut]), BLOCK * int(self.stops[pair, cut])
         word = start + _exact_place(self.words[start:stop], BLOCK * int(self.places[cut]) - start)
-        changes = self._changes(pair, cut)
+        changes = self._changes(max(start // BLOCK, previous), self.places[cut], min(stop // BLOCK, following))
         rising, falling = (
             [int(self.followed[at]) for at in np.argsort(-signed)[:_WORDS_NAMED] if signed[at] > 1]
             for signed in (changes, -changes)

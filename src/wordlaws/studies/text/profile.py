@@ -18,12 +18,14 @@ from wordlaws.text.stretches import stretches
 
 USUAL_MEASURES = ("mattr", "mean_word_length", "sentence_length")
 _SHORTEST_STRETCH, _FEWEST_STRETCHES, _MOST_STRETCHES = 250, 5, 60
-_NEAR_A_CHAPTER = 200
+_NEAR_A_CHAPTER, _OPENING_WORDS = 200, 6
 _BREAK_TERMS = {
     "word": Term("words before it", ""),
     "strength": Term("strength", "How much the common words change there; about 1 where nothing changes."),
     "threshold": Term("threshold", "At least 95% of English novels of this length have no cut so strong."),
     "chapter": Term("chapter", ""),
+    "into_chapter": Term("words into it", "0 if the break is at the chapter's start."),
+    "opening": Term("first words after it", ""),
     "rising": Term("words that rise", ""),
     "falling": Term("words that fall", ""),
 }
@@ -52,13 +54,14 @@ def _along(subject: Subject, measures: Sequence[Measure], length: int) -> tuple[
 
 def _break_table(breaks: Sequence[Break], subject: Subject, chapters: Sequence[tuple[int, str]]) -> Table:
     """A break within a few sentences of a chapter's start is put at that start, so that it names the right chapter."""
-    rows = []
+    rows, words, vocabulary = [], subject.word_ids(), subject.text.vocabulary
     for each in breaks:
         nearest = min((start for start, _ in chapters), key=lambda start: abs(start - each.word), default=each.word)
         word = nearest if abs(nearest - each.word) <= _NEAR_A_CHAPTER else each.word
-        chapter = next((title for start, title in reversed(chapters) if start <= word), None)
-        changed = (", ".join(subject.text.vocabulary[at] for at in ids) for ids in (each.rising, each.falling))
-        rows.append((word, each.strength, threshold(len(subject.word_ids())), chapter, *changed))
+        within = next(((title, word - start) for start, title in reversed(chapters) if start <= word), (None, None))
+        opening = " ".join(vocabulary[at] for at in words[word : word + _OPENING_WORDS])
+        changed = (", ".join(vocabulary[at] for at in ids) for ids in (each.rising, each.falling))
+        rows.append((word, each.strength, threshold(len(words)), *within, opening, *changed))
     return Table("Breaks", {name: [row[at] for row in rows] for at, name in enumerate(_BREAK_TERMS)}, _BREAK_TERMS)
 
 
@@ -68,7 +71,8 @@ class Profile(Result, stored_as="profile"):
     Attributes:
         along: The middle of each stretch (chunk) of `stretch_length` words, and the measures' values in it.
         chapters: Each chapter's start and `title`.
-        breaks: Each break's `strength`, the `threshold`, its `chapter`, and the words `rising` and `falling` most.
+        breaks: Each break's `strength`, the `threshold`, its `chapter` and the words `into_chapter`, the `opening`
+            words after it, and those `rising` and `falling` most.
         cuts: The `strength` of a cut at every thousandth word; None if the breaks are `missing`.
         threshold: A cut above it is sharper than any in 95% of English novels of this length.
         missing: Why a measure, or the search for "breaks", was left out.
