@@ -124,8 +124,7 @@ def generators(result):
     ranking = result["ranking"]
     assert [each["group"] for each in ranking if each["rank"] == 1] == ["flan"]
     assert len(ranking) == 3 and max(each["p_value"] for each in ranking) <= 0.001
-    # The distance takes in the essays that are too short for the other measures.
-    prompts = sum(each["group"] == "human" for each in result["documents"])
+    [prompts] = {each["observations"] for each in ranking}
     said = {each["group"]: f"{each['distance']:.1f} ({span(each, 1)})" for each in ranking}
     return (
         f"On {prompts} prompts, the essays of FLAN-T5-XXL are nearest to the "

@@ -40,7 +40,7 @@ def models():
 
 def test_groups_are_ranked_and_those_of_one_source_tie(models):
     rows = rows_in(models)
-    assert list(models.ranking.columns) == ["group", "distance", "low", "high", "p_value", "rank"]
+    assert list(models.ranking.columns) == ["group", "distance", "low", "high", "p_value", "rank", "observations"]
     assert {name: row["rank"] for name, row in rows.items()} == {"same": 1, "near": 2, "twin": 2, "far": 4}
     assert list(models.ranking["distance"]) == sorted(models.ranking["distance"])
     assert rows["same"]["low"] < 0 < rows["same"]["high"] < rows["near"]["low"]
@@ -63,14 +63,16 @@ def test_the_lead_finding_is_true_of_its_picture(models):
     assert (points.y[np.argmin(points.x)], points.y[np.argmax(points.x)]) == ("same", "far")
     ends = [[each[at] for each in (points.x, points.low, points.high)] for at in (0, -1)]
     assert ends[0] == numbers_in(finding, "The distance of same is # (95% interval # to #)")
-    assert ends[1] == numbers_in(finding, "That is within chance. The largest is that of far, # (95% interval # to #)")
+    assert ends[1] == numbers_in(
+        finding, "So it cannot be told from people. The furthest group is far, at # (95% interval # to #)"
+    )
     assert "knows nothing of truth or meaning" in sections(models)[0].text[0]
 
 
 def test_a_tie_names_no_winner():
     said = findings(compared({"people": essays(0), "a": essays(200, 1.1), "b": essays(300, 1.1)}))
     assert said.startswith("Of the 2 other groups, these tie for nearest to people: ")
-    assert "That is more than chance." in said.splitlines()[0]
+    assert "So it differs from people." in said.splitlines()[0]
 
 
 @pytest.mark.parametrize(("words", "way"), [(2000, "higher"), (60, "lower")])
@@ -81,8 +83,8 @@ def test_the_largest_part_is_named_with_its_direction(words, way):
     [bars] = finding.figure.series
     largest = bars.y[np.argmax(bars.x)].lower()
     assert finding.answer == f"The group model departs from people most in {largest}."
-    assert [max(bars.x)] == numbers_in(finding, f"has # from {largest}")
-    assert f"from length ({way})" in finding
+    assert [max(bars.x)] == numbers_in(finding, f"distance: {largest} ({way}; adds #)")
+    assert f"and length ({way};" in finding
 
 
 @pytest.mark.parametrize("paired_by", [None, [*range(40)] * 2])
@@ -250,9 +252,9 @@ def test_a_build_fails_only_beyond_the_limit_by_more_than_chance(command, run, t
     [bad] = (row for row in json.loads(printed)["ranking"] if row["group"] == "bad")
     assert (status, output.exists(), "good lies" in said) == (4, True, False)
     assert [bad["distance"], bad["low"], bad["high"]] == numbers_in(
-        said, "wordlaws: bad lies beyond 0 from people, at # (95% interval # to #). Its distance has"
+        said, "wordlaws: bad lies beyond 0 from people, at # (95% interval # to #). What adds most"
     )
-    assert "variety of words (lower)" in said
+    assert "variety of words (lower;" in said
     status, _, said = run(*options, "--fail-over", (bad["low"] + bad["distance"]) / 2)
     assert (status, "lies beyond" in said) == (0, False)
 
@@ -342,15 +344,17 @@ def test_a_small_reference_is_trusted_less_in_what_its_own_documents_score(monke
 def test_ranks_part_at_the_widest_gap(values, ranks):
     noise = np.random.default_rng(0).normal(size=(len(values), energy.BLOCKS))
     noise *= 0.07 / energy.block_error(noise)[:, None]
-    rising = [energy.Distance(np.array([value]), None, own, 19, 1) for value, own in zip(values, noise, strict=True)]
+    rising = [
+        energy.Distance(np.array([value]), None, own, 19, 1, 20) for value, own in zip(values, noise, strict=True)
+    ]
     assert ranking._ranks(rising) == ranks
 
 
 def test_the_nearest_group_is_explained_if_it_differs(models):
     lead = sections(compared({"people": essays(0), "near": many(100, 40, 150), "far": essays(200, 1.6)}))[0].findings[0]
     assert lead.answer == "Of the 2 other groups, near is nearest to people."
-    assert "from length (lower)" in lead
-    assert "Its distance has" not in sections(models)[0].findings[0]
+    assert "and length (lower;" in lead
+    assert "What adds most" not in sections(models)[0].findings[0]
 
 
 @pytest.mark.parametrize(("lone", "is_unpaired"), [(2, False), (24, True)])
@@ -479,3 +483,9 @@ def test_another_script_in_one_language_is_not_another_language(languages, is_mi
         for name, line, language in zip(("people", "model"), lines, languages, strict=True)
     }
     assert any("several languages" in note for note in compared(groups).notes) == is_mixed
+
+
+def test_a_distance_counts_its_observations_with_those_too_short_for_the_measures():
+    result = compared({"people": essays(0), "model": many(100, 27, 300) + many(200, 3, 20)})
+    assert (len(result.too_short), list(result.ranking["observations"])) == (3, [30])
+    assert "over 30 observations" in findings(result)

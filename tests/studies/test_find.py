@@ -178,7 +178,7 @@ def test_a_trend_counts_short_documents_and_says_that_it_does_not_test_them():
     corpus = with_rates([0.02] * 12, year=range(12))
     corpus = wl.Corpus.of([corpus[0].head(100), *corpus[1:]], corpus.names, corpus.metadata.columns)
     found = wl.find(corpus, "0", trend="year")
-    assert found.rates.trends["count"][0] == found.count and "(1), but no test of words does" in found.notes[-1]
+    assert found.rates.trends["count"][0] == found.count and "Too short for the tests of words: 1 of" in found.notes[-1]
 
 
 def suffixed(seed, kinds=(1.3, 2.5)):

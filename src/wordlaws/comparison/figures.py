@@ -59,7 +59,8 @@ class FigureComparison(GroupComparison, stored_as="figure_comparison"):
         missing: Why any measure that was asked for is not compared.
         reference: What the distances are from: the group that `against` names, or else the first place of a trend.
         ranking: If `against` names a group, each other's `distance` from it, nearest first, with its 95% interval,
-            `p_value` and `rank`. Groups of one rank cannot be told apart. Otherwise None, like the tables below.
+            `p_value`, `rank`, and number of `observations` or of pairs. Groups of one rank cannot be told apart.
+            Otherwise None, like the tables below.
         distance_parts: The `part` that each measure has in each group's distance; they add up to it. `shift` is above
             zero if the group's values are the higher.
         distance_along_trend, distance_trends: With a trend, the distance at each place, and its tested `slope`.

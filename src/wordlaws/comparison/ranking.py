@@ -90,7 +90,7 @@ def _estimate(found: Distance | None) -> dict[str, Any]:
 
 
 def _ranks(rising: Sequence[Distance]) -> list[int]:
-    """Ranks part at the widest gaps, until no two groups of one rank can be told apart."""
+    """The groups are split into ranks at the widest gaps, until no two groups of one rank can be told apart."""
     values, freedoms = np.array([each.value for each in rising]), np.array([each.freedom for each in rising])
     without_blocks = np.array([each.without_blocks for each in rising])
     p_values = np.full((len(rising), len(rising)), np.nan)
@@ -110,7 +110,10 @@ def _ranking(found: Mapping[str, Distance | None], reference: str) -> tuple[Tabl
     """The groups, nearest first, and the parts of their distances, largest first."""
     known = dict(sorted(((name, each) for name, each in found.items() if each), key=lambda pair: pair[1].value))
     ranks = dict(zip(known, _ranks(list(known.values())), strict=True))
-    rows = ({"group": name, **_estimate(found[name]), "rank": ranks.get(name)} for name in {**known, **found})
+    rows = (
+        {"group": name, **_estimate(each), "rank": ranks.get(name), "observations": each and each.observations}
+        for name, each in {**known, **found}.items()
+    )
     parts = (
         {"group": name, "figure": list(TRAITS)[at], "part": each.parts[at], "shift": each.shifts[at]}
         for name, each in known.items()

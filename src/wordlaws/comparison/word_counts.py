@@ -190,9 +190,10 @@ class WordCounts(NamedTuple):
 
     def untested_notes(self, is_included: Mask) -> list[str]:
         """A sentence on those of some documents that are in the counts, but are too short for any test."""
-        untested = np.count_nonzero(~self.is_tested & is_included[self.documents] & (self.sizes > 0))
-        said = f"The counts of words include the documents of under {self.window:,} words ({untested:,})"
-        return [left_out(f"{said}, but no test of words does.")] if untested else []
+        has_words, is_tested = (np.bincount(self.documents, each) > 0 for each in (self.sizes, self.is_tested))
+        untested = np.count_nonzero(is_included & has_words & ~is_tested)
+        said = f"Too short for the tests of words: {untested:,} of the documents."
+        return [left_out(f"{said} Their words are still in the counts and rates.")] if untested else []
 
     def total(self, pieces: NDArray[np.bool_]) -> Floats:
         """Each type's count in these pieces."""

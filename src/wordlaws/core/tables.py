@@ -23,7 +23,7 @@ ROWS_SHOWN = 60
 BEFORE = "before"
 """The column of a concordance that leads up to its match, and so is set to the right."""
 NAMING_COLUMNS = ("figure", "statistic")
-_ROUNDED_COLUMNS = ("value", "mean", "difference", "slope", "low", "high", "shuffled")
+_ROUNDED_COLUMNS = ("value", "mean", "difference", "distance", "slope", "low", "high", "shuffled")
 # Numbers under these headings are no amounts, so their thousands are not grouped.
 PLAIN_HEADINGS = ("year", "decade", "date", "trend", "id", "seed")
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS = 1_048_575, 16_384, 32_767

@@ -50,6 +50,7 @@ class Distance(NamedTuple):
     Attributes:
         parts, shifts: For each trait, its part of the distance, and how much higher the group's mean is on that scale.
         without_blocks, freedom: The distance without each block of observations, and its error's degrees of freedom.
+        observations: The number that the group has; if paired, that of the pairs.
     """
 
     parts: Floats
@@ -57,6 +58,7 @@ class Distance(NamedTuple):
     without_blocks: Floats
     freedom: int
     p: Estimate
+    observations: int
 
     @property
     def value(self) -> float:
@@ -127,4 +129,4 @@ def distance(
     varies = rows.any(axis=0)
     p = _p_value(rows[:, varies] * np.sqrt(pooled_widths[varies]), weights, seed, is_paired=is_paired)
     parts, shifts = (each.reshape(cuts.shape).sum(axis=1) for each in (areas[0], gaps))
-    return Distance(parts, shifts, areas[1:].sum(axis=1), min(BLOCKS, len(first), len(second)) - 1, p)
+    return Distance(parts, shifts, areas[1:].sum(axis=1), min(BLOCKS, len(first), len(second)) - 1, p, len(first))

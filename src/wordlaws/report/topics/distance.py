@@ -28,9 +28,9 @@ _METHOD = (
     f"Each document, even an empty one, had {len(TRAITS)} measures of its surface, scaled by the reference's "
     "standard deviation and compressed by the inverse hyperbolic sine. A distance is the sum of the measures' unbiased "
     f"Cramér distances, which is half a city-block energy distance. Its 95% interval is from a jackknife over {BLOCKS} "
-    f"blocks of observations, and its p-value from {PERMUTATIONS} permutations. Ranks part at the widest gaps, "
-    "until the jackknife tells no two groups of one rank apart, with the p-values adjusted for the number of pairs "
-    "(Holm, 1979)."
+    f"blocks of observations, and its p-value from {PERMUTATIONS} permutations. The groups were split into ranks "
+    "at the widest gaps, until the jackknife told no two groups of one rank apart, with the p-values adjusted for the "
+    "number of pairs (Holm, 1979)."
 )
 
 
@@ -54,10 +54,10 @@ def largest_parts(comparison: FigureComparison, group: str) -> str:
     """A sentence on the largest parts of a group's distance, with the way that the group lies in each measure."""
     first, *others = _parts_of(comparison, group)[:_PARTS_NAMED]
     named = [
-        f"{row['part']:.2g} from {TRAITS[row['figure']].label.lower()} ({'higher' if row['shift'] > 0 else 'lower'})"
+        f"{TRAITS[row['figure']].label.lower()} ({'higher' if row['shift'] > 0 else 'lower'}; adds {row['part']:#.2g})"
         for row in (first, *(row for row in others if row["part"] > first["part"] / 4))
     ]
-    return f"Its distance has {listed(named)}."
+    return f"What adds most to its distance: {listed(named)}."
 
 
 def _parts_finding(comparison: FigureComparison, group: str) -> Finding:
@@ -82,13 +82,15 @@ def _ranking_findings(comparison: FigureComparison, rows: list[Row], picture: Fi
         answer = f"Of the {len(rows):,} other groups, {first['group']} is nearest to {reference}."
     else:
         answer = f"Of the {len(rows):,} other groups, these tie for nearest to {reference}: {some_of(nearest)}."
-    evidence = f"The distance of {first['group']} is {distance_of(first)}, with {p_value(first['p_value'])}."
+    evidence = (
+        f"The distance of {first['group']} is {distance_of(first)}, with {p_value(first['p_value'])}, over "
+        f"{first['observations']:,} observations."
+    )
     if len(rows) > 1:
-        verdict = "more than" if first["p_value"] < ALPHA else "within"
+        verdict = "differs" if first["p_value"] < ALPHA else "cannot be told"
         why = f" {largest_parts(comparison, first['group'])}" if first["p_value"] < ALPHA else ""
-        evidence += (
-            f" That is {verdict} chance.{why} The largest is that of {rows[-1]['group']}, {distance_of(rows[-1])}."
-        )
+        furthest = f"The furthest group is {rows[-1]['group']}, at {distance_of(rows[-1])}."
+        evidence += f" So it {verdict} from {reference}.{why} {furthest}"
     return [Finding(answer, evidence, picture), *(_parts_finding(comparison, row["group"]) for row in differing[-1:])]
 
 
