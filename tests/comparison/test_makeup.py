@@ -50,7 +50,9 @@ def test_a_stray_stub_is_named_and_is_no_finding():
     groups = {"a": [*many(0, 20), drawn(77, 3)], "b": many(20, 20), "stray": [drawn(78, 3)]}
     result = wl.compare(groups, measures="mattr")
     assert (result.length, result.too_short) == (600, ("text77", "text78"))
-    assert "Left out of the tests for having under 600 words: 2 of the 42 documents (text77, text78)." in result.notes
+    assert (
+        "Left out of the measures for having under 600 words: 2 of the 42 documents (text77, text78)." in result.notes
+    )
     assert "does not differ between a and b" in findings(result).splitlines()[0]
     assert (result.divergences["group"], result.divergences["against"]) == (["a"], ["b"])
 
@@ -119,7 +121,8 @@ def test_the_same_few_words_are_no_copy():
     result = wl.compare({"a": many(0, 30, 15) + thanks, "b": many(30, 30, 15)})
     assert by_word(result.keywords)["thank"]["count"] == 20
     assert (
-        "The counts of words include the documents of under 15 words (20), but no test of words does." in result.notes
+        "Too short for the tests of words: 20 of the documents. Their words are still in the counts and rates."
+        in result.notes
     )
 
 
@@ -138,3 +141,8 @@ def test_a_nested_share_is_said_to_be_that_of_the_average_author():
     assert findings(wl.compare(corpus, measures="mattr")).startswith(
         "In a, for the average author, 50% of the documents"
     )
+
+
+def test_documents_too_short_for_the_tests_of_words_are_counted_and_not_their_blocks():
+    result = wl.compare({"long": many(0, 1, 20_000), "longer": many(1, 1, 30_000), "short": many(2, 1, 40)})
+    assert any(note.startswith("Too short for the tests of words: 1 of the documents.") for note in result.notes)

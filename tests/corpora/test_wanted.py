@@ -1,6 +1,8 @@
 """A run's cost follows what it is asked for, and what it does give is the same however it was asked."""
 
 import json
+import pickle
+import shutil
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -8,6 +10,7 @@ from contextlib import closing
 import numpy as np
 import polars as pl
 import pytest
+from polars.testing import assert_frame_equal
 
 import wordlaws as wl
 from wordlaws.corpora import study as studies
@@ -156,11 +159,15 @@ def test_a_table_of_documents_refuses_what_it_cannot_give():
     assert len(wl.measure(corpus.filter([False, False]), ["types", "mattr"], by_document=True)) == 0
 
 
-def test_a_shelved_column_is_an_array_of_zeros(tmp_path):
+@pytest.mark.parametrize("in_memory", [1, 1000])
+def test_a_shelved_column_is_an_array_of_zeros(in_memory, tmp_path, monkeypatch):
+    monkeypatch.setattr("wordlaws.corpora.shelf._HELD_IN_MEMORY", in_memory)
     with closing(Shelf(tmp_path)) as shelf:
         first, kept, second = shelf.column(6, np.float32), shelf.put(b"between"), shelf.column(6, np.uint32)
         second[4:6], first[1:3] = np.array([7, 8]), np.array([0.5, 1.5])
         assert (first[:].tolist(), second[[5, 0]].tolist(), kept()) == ([0, 0.5, 1.5, 0, 0, 0], [8, 0], b"between")
+        assert (first[2:4].tolist(), second[5:99].tolist()) == ([1.5, 0], [8])
+        assert shelf.column(3, np.int8)[:].tolist() == [0, 0, 0]
     assert not list(tmp_path.iterdir())
 
 
@@ -211,3 +218,17 @@ def test_short_documents_are_near_duplicates_only_by_their_triples(tmp_path):
     apart = [text for at in range(100) for text in (f"hi a{at}", f"hi a{at} there")]
     study = wl.corpus([*apart, " ".join(words), " ".join(["new", *words[1:]])], tmp_path, measures=["duplicates"])
     assert study.table["duplicate"] == [None] * 201 + ["near"]
+
+
+def test_a_table_on_disk_is_the_same_and_outlasts_its_folder(texts, everything, tmp_path, monkeypatch):
+    monkeypatch.setattr("wordlaws.corpora.shelf._HELD_IN_MEMORY", 1)
+    monkeypatch.setattr("wordlaws.corpora.outliers._JUDGED_AT_ONCE", 5)
+    monkeypatch.setattr(source, "RECORDS_AT_ONCE", 7)
+    study, expected = wl.corpus(texts, tmp_path / "out"), everything.table.to_polars()
+    assert_frame_equal(wl.load_corpus(tmp_path / "out")["table"], expected)
+    shutil.rmtree(tmp_path / "out", ignore_errors=True)
+    for table in (study.table, pickle.loads(pickle.dumps(study)).table):
+        assert_frame_equal(table.to_polars(), expected)
+        assert_frame_equal(table.taken(np.array([0, 6, 7, 41])), expected[[0, 6, 7, 41]])
+        assert table["document"] == expected["document"].to_list()
+    assert study.distributions.to_dicts() == everything.distributions.to_dicts()

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import wordlaws as wl
+from wordlaws.laws import copies
 from wordlaws.laws.pool import Pool, spread_of
 from wordlaws.measures import Settings
 from wordlaws.measures.sets import SetSubject
@@ -147,3 +148,14 @@ def test_a_pool_without_a_block_has_the_counts_of_the_other_documents(seed):
         rest, spread = counts[block_of != block], pool.without(block)
         assert spread.size == rest.any(axis=1).sum()
         assert (spread.counts.tolist(), spread.documents.tolist()) == (rest.sum(0).tolist(), (rest > 0).sum(0).tolist())
+
+
+@pytest.mark.parametrize("filled", [1, 5, 30, 64])
+def test_an_empty_bin_borrows_from_the_first_full_one_in_its_order(filled):
+    random, least = np.random.default_rng(filled), np.full(64, copies._EMPTY)
+    least[random.choice(64, filled, replace=False)] = random.integers(2**63, size=filled)
+    bins = np.empty(64, np.uint8)
+    copies._fill_bins(least, np.empty(64, np.uint16), bins)
+    for place, lenders in enumerate(copies._LENDERS):
+        found = next(int(least[each]) for each in [place, *lenders] if least[each] != copies._EMPTY)
+        assert bins[place] == found * int(copies._ODD[2]) >> place % 48 + 8 & 0xFF

@@ -1,8 +1,10 @@
 """What each group is made of: the length of its documents, and its shares of those that are odd or left out."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from wordlaws.comparison.significance.design import Design, Mask
 from wordlaws.comparison.significance.figure import FigureValues
@@ -42,29 +44,29 @@ class Repeats:
 
     Attributes:
         original: For each document, the first there that has its words; itself, if it is no copy.
+        is_copy: The documents whose original is another.
         is_dropped: The copies that are no observations. Those that answer different items of a pairing all count.
     """
 
-    original: Codes
+    original: NDArray[Any]
+    is_copy: Mask
     is_dropped: Mask
 
     @staticmethod
     def of(supply: Supply, design: Design) -> "Repeats":
-        numbers, copies = np.arange(len(supply.words)), supply.copies()
-        texts = np.where(copies.is_exact, copies.original, numbers)
-        alike = np.flatnonzero((np.bincount(texts)[texts] > 1) & supply.has_order & (supply.words >= SHORTEST_COPY))
-        keys = [texts[alike], design.groups[alike]]
+        copies = supply.copies()
+        is_alike = copies.is_exact.copy()
+        is_alike[copies.original[copies.is_exact]] = True
+        alike = np.flatnonzero(is_alike & supply.has_order & (supply.words >= SHORTEST_COPY))
+        keys = [np.where(copies.is_exact[alike], copies.original[alike], alike), design.groups[alike]]
         if design.places is not None:
             keys.append(np.unique(design.places[alike], return_inverse=True)[1])
-        original, counted_as = numbers.copy(), numbers.copy()
-        original[alike] = counted_as[alike] = alike[_first_alike(*keys)]
-        if design.items is not None:
-            counted_as[alike] = alike[_first_alike(*keys, design.items[alike])]
-        return Repeats(original, counted_as != numbers)
-
-    @property
-    def is_copy(self) -> Mask:
-        return self.original != np.arange(len(self.original))
+        found = Repeats(np.arange(len(is_alike), dtype=np.int32), *np.zeros((2, len(is_alike)), np.bool_))
+        found.original[alike] = alike[_first_alike(*keys)]
+        found.is_copy[alike] = found.original[alike] != alike
+        items = [] if design.items is None else [design.items[alike]]
+        found.is_dropped[alike] = alike[_first_alike(*keys, *items)] != alike
+        return found
 
 
 def makeup_figures(supply: Supply, design: Design, repeats: Repeats, is_too_short: Mask) -> dict[str, FigureValues]:
@@ -105,7 +107,7 @@ def left_out_notes(
     empty = np.flatnonzero(takes_part & (supply.words == 0))
     add("unread", "as empty or unreadable", empty, supply.names(empty[:MOST_NAMED]))
     short = np.flatnonzero(takes_part & is_too_short)
-    add("too short", f"of the tests for having under {length or 0:,} words", short, supply.names(short[:MOST_NAMED]))
+    add("too short", f"of the measures for having under {length or 0:,} words", short, supply.names(short[:MOST_NAMED]))
     copies = np.flatnonzero(takes_part & repeats.is_dropped)
     pairs = zip(supply.names(copies[:MOST_NAMED]), supply.names(repeats.original[copies[:MOST_NAMED]]), strict=True)
     add("copies", "as exact copies", copies, [f"{copy} copies {original}" for copy, original in pairs])

@@ -7,7 +7,7 @@ import numpy as np
 
 from wordlaws.comparison.length import Length, common_length
 from wordlaws.core.parallel import generator
-from wordlaws.stats.observations import Codes, split_by
+from wordlaws.stats.observations import Codes, members_by
 
 SAMPLE_WORDS = 1_000_000
 FEWEST_IN_A_SET, SHORTEST_IN_A_SET = 3, 10
@@ -40,11 +40,11 @@ def words_for_each(sets: int) -> int:
 
 
 def sample_of(members: Codes, words: Codes, budget: int, random: np.random.Generator) -> Excerpts:
-    """The members whole or, if they have over `budget` words, excerpts of some."""
+    """The members, which all have words, whole; or if they have over `budget` words, excerpts of some."""
     if words[members].sum() <= budget:
         return Excerpts.at_random(members, words, budget, random)
     longest = max(budget // len(members), min(_SHORTEST_EXCERPT, budget // _FEWEST_UNCUT))
-    members = random.permutation(members)
+    members = random.permutation(members)[:budget].copy()
     fits = np.minimum(words[members], longest).cumsum() <= budget
     return Excerpts.at_random(members[fits], words, longest, random)
 
@@ -66,7 +66,7 @@ def equal_sets(sets: Codes, words: Codes, length: Length, seed: int) -> dict[int
     budget = words_for_each(count)
     common = common_length("equal" if length == "whole" else length, words, sets)
     cut = min(common or 1, budget // _FEWEST_UNCUT)
-    members = split_by(np.arange(len(sets)), np.where(words >= cut, sets, -1), sets.max() + 1)
+    members = members_by(sets, sets.max() + 1, words >= cut)
     # One tiny set must not cut all the others down to its size.
     usual = np.median([len(each) for each in members if len(each)] or [0])
     fewest = max(FEWEST_IN_A_SET, min(_FEWEST_UNCUT, usual / 2))

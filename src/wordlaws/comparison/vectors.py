@@ -14,6 +14,7 @@ from wordlaws.comparison.word_model import FOLDS, WordModel
 from wordlaws.core.jit import kernel
 from wordlaws.core.parallel import generator
 from wordlaws.measures import Settings, chosen
+from wordlaws.measures.sets import in_turn
 from wordlaws.stats.observations import Codes, Floats
 from wordlaws.text.ids import Ids, Offsets, offsets_of
 from wordlaws.text.rule.lines import Lines
@@ -48,7 +49,7 @@ TRAITS = {
     "sentence_words": Trait("Sentence length", "The natural logarithm of the mean number of words in one.", 0.05),
     "marks": Trait("Punctuation", "The share of tokens that are marks.", 0.01),
     "numbers": Trait("Numbers", "The share of words that start with a digit.", 0.01),
-    "garbled": Trait("Garbled letters", "Past two, the signs of mojibake for each word, such as Ã© or U+FFFD.", 0.005),
+    "garbled": Trait("Garbled letters", "Signs of a wrong encoding (Ã©, U+FFFD) per word. Two are allowed.", 0.005),
     "unknown_words": Trait("Unknown words", "The share of words that the reference's other documents lack.", 0.01),
     "common_words": Trait("Common words", "For the average word, the share of reference documents with it.", 0.01),
     "word_order": Trait(
@@ -90,10 +91,11 @@ def _folds(nests: Codes, items: Codes | None, is_reference: Mask, random: np.ran
     """Each document's fold, which it shares with its nest and any reference partner; and whether neither binds it."""
     is_reference_nest = np.zeros(nests.max() + 1, np.bool_)
     is_reference_nest[nests[is_reference]] = True
-    own = random.permutation(np.flatnonzero(is_reference_nest))
+    own = np.flatnonzero(is_reference_nest)
+    random.shuffle(own)
     count = min(FOLDS, max(len(own), 1))
-    fold_of_nest = (random.permutation(nests.max() + 1) % count).astype(np.int8)
-    fold_of_nest[own] = np.arange(len(own)) % count
+    fold_of_nest = random.permutation(in_turn(len(is_reference_nest), count))
+    fold_of_nest[own] = in_turn(len(own), count)
     folds, is_free = fold_of_nest[nests], ~is_reference_nest[nests]
     if items is None:
         return folds, is_free
@@ -106,19 +108,21 @@ def _folds(nests: Codes, items: Codes | None, is_reference: Mask, random: np.ran
 def document_vectors(supply: Supply, design: Design, is_reference: Mask, is_copy: Mask, settings: Settings) -> Vectors:
     """Every document's traits. Its words and their order are judged by a sample of the reference."""
     random, vocabulary, has_words = generator(settings.seed), supply.vocabulary, supply.words > 0
+    sentences = supply.zeros(np.float32)
+    sentences[0:] = supply.stretch_means(chosen("sentences"), None, settings, has_words)["sentences"]
     original = supply.copies().original
-    nests = design.nests[np.where(original >= 0, original, np.arange(len(original)))]
+    nests = np.where(original >= 0, design.nests[original], design.nests)
     folds, is_free = _folds(nests, design.items, is_reference & has_words, random)
     sample = sample_of(np.flatnonzero(is_reference & has_words), supply.words, _MODEL_WORDS, random)
     sampled, sample_folds = supply.excerpt_words(sample), folds[sample.documents].astype(np.int64)
-    model = WordModel.of(sampled, sample.lengths, sample_folds, len(vocabulary))
     _, firsts, sample_nests = np.unique(nests[sample.documents], return_index=True, return_inverse=True)
+    del nests
+    model = WordModel.of(sampled, sample.lengths, sample_folds, len(vocabulary))
     if (is_free := is_free & has_words).any():
         twins_of = twin_finder(model.pair_rows(sampled, offsets_of(sample.lengths)), sample.lengths, sample_nests)
     fold_of_twin = np.append(sample_folds[firsts], -1)
     shuffled_gains = model.sums(random.permutation(sampled), offsets_of(sample.lengths), sample_folds)[2]
     gain_by_chance = shuffled_gains.sum() / max(len(sampled), 1)
-    sentences = supply.stretch_means(chosen("sentences"), None, settings, has_words)["sentences"]
     spellings = _spellings(vocabulary)
     vectors = {name: supply.zeros(np.float32) for name in (*TRAITS, "only_marks")}
 

@@ -11,11 +11,12 @@ from wordlaws.comparison.significance.design import Design, Mask
 from wordlaws.comparison.vectors import Vectors
 from wordlaws.core.tables import Table
 from wordlaws.corpora.table import Names
-from wordlaws.stats.observations import Codes, split_by
+from wordlaws.stats.observations import Codes, members_by, split_by
 
 OUTLYING = 4.0
 FEWEST_JUDGED, SMALLEST_OWN_GROUP = 10, 30
 MOST_LISTED = 1000
+_JUDGED_AT_ONCE = 1 << 16
 _LACKING = 0.33
 _SPREAD_PER_MEDIAN_DEVIATION = 1.4826
 
@@ -38,13 +39,14 @@ class Sign(NamedTuple):
     word_spread: float
     is_lack: bool = False
 
-    def scores(self, values: Singles, root_of_words: Singles, of_peers: Singles) -> Singles:
-        """By how many robust standard deviations each document's value lies to this side."""
-        usual, noise = np.median(of_peers), self.word_spread / root_of_words
-        spreads = np.hypot(_SPREAD_PER_MEDIAN_DEVIATION * np.median(abs(of_peers - usual)), noise)
+    def scores(
+        self, values: Singles, root_of_words: Singles, usual: Singles, spread: Singles, quartile: Singles
+    ) -> Singles:
+        """By how many robust standard deviations each document's value lies to this side, given its peers' `_usual`."""
+        noise = self.word_spread / root_of_words
+        spreads = np.hypot(spread, noise)
         if self.is_lack:
-            odd_below = _LACKING * np.quantile(of_peers, 0.25)
-            spreads = np.minimum(spreads, np.maximum((usual - odd_below) / OUTLYING, noise))
+            spreads = np.minimum(spreads, np.maximum((usual - _LACKING * quartile) / OUTLYING, noise))
         return (self.side * (values - usual) / np.maximum(spreads, self.least_spread)).astype(np.float32)
 
 
@@ -93,26 +95,37 @@ class Outliers(NamedTuple):
         return Table.from_rows("Outliers by reason", sorted(rows, key=itemgetter("documents"), reverse=True))
 
 
-def _peers(design: Design, has_words: Mask, is_counted: Mask) -> list[tuple[Codes, Codes]]:
-    """Sets of documents, each with those that show what is usual: its group's or, if they are few, the corpus's."""
-    is_large = np.append(design.count_by_group(has_words & is_counted) >= SMALLEST_OWN_GROUP, False)
-    has_own, numbers = is_large[design.groups], np.arange(len(has_words), dtype=np.int32)
-    groups = split_by(numbers, np.where(has_words & has_own, design.groups, -1), len(design.names))
-    sets = [(each, each[is_counted[each]]) for each in groups]
-    sets.append((numbers[has_words & ~has_own], numbers[has_words & is_counted]))
-    return [(judged, peers) for judged, peers in sets if len(peers) >= FEWEST_JUDGED]
+def _usual(of_peers: Singles) -> tuple[float, float, float]:
+    """The median, robust standard deviation and lower quartile; NaN if the peers are too few to judge by."""
+    if len(of_peers) < FEWEST_JUDGED:
+        return np.nan, np.nan, np.nan
+    quartile, median = np.quantile(of_peers, [0.25, 0.5], overwrite_input=True).astype(np.float32)
+    return median, _SPREAD_PER_MEDIAN_DEVIATION * np.median(abs(of_peers - median), overwrite_input=True), quartile
+
+
+def _usual_by_group(vectors: Vectors, design: Design, is_peer: Mask) -> dict[str, Singles]:
+    """By trait, a column of `_usual` for each group, and last for the corpus, which also stands for a small group."""
+    members, usual = members_by(design.groups, len(design.names), is_peer), {}
+    for trait in {sign.trait for sign in SIGNS}:
+        values = vectors[trait][:]
+        of_corpus = _usual(values[is_peer])
+        of_groups = (_usual(values[each]) if len(each) >= SMALLEST_OWN_GROUP else of_corpus for each in members)
+        usual[trait] = np.array([*of_groups, of_corpus], np.float32).T
+    return usual
 
 
 def find_outliers(vectors: Vectors, words: Codes, design: Design, is_counted: Mask) -> Outliers:
     """A document's score is the most robust standard deviations by which it shows any sign."""
+    usual = _usual_by_group(vectors, design, is_counted & (words > 0))
     found = Outliers(np.full(len(words), np.nan, np.float32), np.full(len(words), -1, np.int8))
-    for judged, peers in _peers(design, words > 0, is_counted):
-        roots = np.sqrt(words[judged], dtype=np.float32)
+    for first in range(0, len(words), _JUDGED_AT_ONCE):
+        rows = slice(first, first + _JUDGED_AT_ONCE)
+        highest, reasons = found.scores[rows], found.reasons[rows]
+        roots = np.sqrt(np.where(words[rows] > 0, words[rows], np.nan), dtype=np.float32)
         for number, sign in enumerate(SIGNS):
-            values = vectors[sign.trait][:]
-            scores = sign.scores(values[judged], roots, values[peers])
-            found.scores[judged] = np.fmax(found.scores[judged], scores)
-            found.reasons[judged[(scores > OUTLYING) & (found.reasons[judged] < 0)]] = number
+            scores = sign.scores(vectors[sign.trait][rows], roots, *usual[sign.trait][:, design.groups[rows]])
+            np.fmax(highest, scores, out=highest)
+            reasons[(scores > OUTLYING) & (reasons < 0)] = number
     if len(words) >= FEWEST_JUDGED:
         found.reasons[vectors["only_marks"][:] > 0] = len(SIGNS)
     return found

@@ -4,6 +4,7 @@ Memory follows the vocabulary and the samples. The documents' sketches wait on d
 """
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -63,7 +64,7 @@ def pool_words(
 
 
 def frequency_table(
-    known: JournalWords, pooled: Pooled | None, groups: Sequence[str], settings: Mapping[str, Any]
+    known: JournalWords, pooled: Pooled | None, groups: Sequence[str], folder: Path | None, settings: Mapping[str, Any]
 ) -> StoredTable:
     """Each word's count and, after pooling, its documents, dispersion, standard deviation, and count in each group."""
     columns = {"word": known.spellings, "count": known.totals}
@@ -71,4 +72,4 @@ def frequency_table(
         spread = pooled.pool.without(None)
         columns |= {"documents": spread.documents, "dispersion": spread.dispersion(), "sd": spread.moments()[1]}
         columns |= {f"count_{name}": counts for name, counts in zip(groups, pooled.by_group, strict=True)}
-    return StoredTable.of("Pooled frequencies", pl.DataFrame(columns).lazy(), settings)
+    return StoredTable.of("Pooled frequencies", [pl.DataFrame(columns)], folder, settings)

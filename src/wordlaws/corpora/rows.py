@@ -51,7 +51,7 @@ def _numbers(values: Floats) -> Any:
 
 
 def _copy_marks(copies: Copies, listing: Listing) -> Callable[[slice], dict[str, Any]]:
-    originals = np.flatnonzero(np.bincount(copies.original + 1)[1:])
+    originals = np.unique(copies.original[copies.original >= 0])
     names = pl.concat([strings([None]), listing.named(originals)])
     return lambda own: {
         "duplicate": strings([None, "exact", "near"]).gather(copies.is_exact[own] + 2 * copies.is_near[own]),
@@ -113,5 +113,4 @@ def document_table(
     for name in at_equal_length:
         meaning = f"{terms[name].meaning} The mean over the stretches on which groups were compared."
         terms[name + AT_EQUAL_LENGTH] = Term(f"{terms[name].label}, at equal length", meaning)
-    with run.shelf.scanning(frames()) as rows:
-        return StoredTable.of("Documents", rows, settings, terms)
+    return StoredTable.of("Documents", frames(), run.shelf.folder, settings, terms)

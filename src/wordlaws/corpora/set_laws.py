@@ -17,12 +17,11 @@ from wordlaws.core.estimate import Estimate
 from wordlaws.core.parallel import generator
 from wordlaws.core.tables import Table
 from wordlaws.corpora.pooling import Pooled
-from wordlaws.laws.copies import Copies
 from wordlaws.laws.pool import Pool, spread_of
 from wordlaws.measures import Measure, Settings, Subject, of_topic, shared, terms_of, values_of
 from wordlaws.measures.engine import with_intervals
 from wordlaws.measures.sets import SetSubject, SummarisedMembers
-from wordlaws.stats.observations import Codes, split_by
+from wordlaws.stats.observations import Codes, members_by
 from wordlaws.studies.text.frequency import FrequencyStudy
 from wordlaws.text import Text
 from wordlaws.text.ids import Ids
@@ -33,9 +32,9 @@ _CURVE_POINTS = 60
 
 def law_samples(words: Codes, design: Design, seed: int) -> dict[int | None, Excerpts]:
     """The excerpts for the laws of the whole, under None, and for those of each group that has several documents."""
-    random, numbers = generator(seed), np.arange(len(words))
-    samples: dict[int | None, Excerpts] = {None: sample_of(numbers[words > 0], words, words_for_each(1), random)}
-    by_group = split_by(numbers, np.where(words > 0, design.groups, -1), len(design.names))
+    random = generator(seed)
+    samples: dict[int | None, Excerpts] = {None: sample_of(np.flatnonzero(words), words, words_for_each(1), random)}
+    by_group = members_by(design.groups, len(design.names), words > 0)
     members = {group: each for group, each in enumerate(by_group) if len(each) > 1 and len(by_group) > 1}
     return samples | {
         group: sample_of(each, words, words_for_each(len(members)), random) for group, each in members.items()
@@ -80,7 +79,7 @@ class SetLaws:
     def _summed_set(self, members: Mask, counts: NDArray[np.int64], pool: Pool | None = None) -> _Summed:
         """The sums by block are kept only for the whole, so a group has just its counts and its copies."""
         text = CountedText(self._pooled.vocabulary, np.ones(len(counts), np.bool_), totals=counts)
-        copies = Copies._make(each[members] for each in self._pooled.copies)
+        copies = self._pooled.copies.marks_of(members)
         return _Summed(SummarisedMembers(text, self._settings, self._block_of[members], pool, copies))
 
     def _laws(self, group: int | None, measures: Sequence[Measure]) -> list[dict[str, Any]]:

@@ -2,9 +2,11 @@
 
 import tempfile
 import threading
-from collections.abc import Callable, Iterable, Iterator
+import weakref
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -14,21 +16,23 @@ from numpy.typing import DTypeLike, NDArray
 
 from wordlaws.core.files import SCRATCH_SUFFIX
 
+_HELD_IN_MEMORY = 1 << 23
+
 Shelved = Callable[[], bytes]
 """A call that gives the bytes back."""
 
 
-def frame_bytes(frame: pl.DataFrame) -> bytes:
-    """A frame, lightly compressed, as `pl.read_ipc` takes it."""
-    return frame.write_ipc(None, compression="lz4").getvalue()
-
-
 class Shelf:
-    """A temporary file in `folder`, which vanishes when it is closed or its process dies. Any thread may use it."""
+    """Beyond a few megabytes, a temporary file in `folder`. Any thread may use it.
 
-    def __init__(self, folder: Path) -> None:
-        self._file = tempfile.TemporaryFile(dir=folder, prefix=".", suffix=SCRATCH_SUFFIX)  # noqa: SIM115
-        self._folder, self._lock, self._size = folder, threading.Lock(), 0
+    The file vanishes when the shelf is closed or no longer used, or its process dies.
+    """
+
+    def __init__(self, folder: Path | None) -> None:
+        place = {"dir": folder, "prefix": ".", "suffix": SCRATCH_SUFFIX}
+        self._file = tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY, **place)  # type: ignore[call-overload]  # noqa: SIM115
+        self.folder, self._lock, self._size = folder, threading.Lock(), 0
+        self.close = weakref.finalize(self, self._file.close)
 
     def put(self, content: bytes) -> Shelved:
         start = self.reserve(len(content))
@@ -43,7 +47,8 @@ class Shelf:
         """Where so many new bytes start. They are zeros."""
         with self._lock:
             self._size += length
-            return self._file.truncate(self._size) - length
+            self._file.truncate(self._size)
+            return self._size - length
 
     def write(self, start: int, content: bytes) -> None:
         with self._lock:
@@ -53,31 +58,54 @@ class Shelf:
     def read(self, start: int, length: int) -> bytes:
         with self._lock:
             self._file.seek(start)
-            return self._file.read(length)
-
-    @contextmanager
-    def scanning(self, frames: Iterable[pl.DataFrame]) -> Iterator[pl.LazyFrame]:
-        """Frames with the same columns as one, of which only a few are in memory at a time."""
-        with tempfile.TemporaryDirectory(dir=self._folder, prefix=".", suffix=SCRATCH_SUFFIX) as scratch:
-            paths: list[Path] = []
-            for frame in frames:
-                paths.append(Path(scratch, str(len(paths))))
-                paths[-1].write_bytes(frame_bytes(frame))
-            yield pl.scan_ipc(paths, glob=False)
-
-    def close(self) -> None:
-        self._file.close()
+            return self._file.read(length).ljust(length, b"\0")  # in memory, a file grows only by writing
 
 
 class ShelvedColumn:
-    """A number for each document. It is written a slice at a time, and is in memory only while it is being read."""
+    """A number for each document. It is written a slice at a time, and only what is being read is in memory."""
 
     def __init__(self, shelf: Shelf, size: int, dtype: np.dtype[Any]) -> None:
-        self._shelf, self._dtype, self._length = shelf, dtype, size * dtype.itemsize
-        self._start = shelf.reserve(self._length)
+        self._shelf, self._dtype, self._size = shelf, dtype, size
+        self._start = shelf.reserve(size * dtype.itemsize)
 
     def __setitem__(self, rows: slice, values: NDArray[Any]) -> None:
         self._shelf.write(self._start + rows.start * self._dtype.itemsize, values.astype(self._dtype).tobytes())
 
     def __getitem__(self, rows: Any) -> NDArray[Any]:
-        return np.frombuffer(self._shelf.read(self._start, self._length), self._dtype)[rows]
+        if not isinstance(rows, slice):
+            return self[:][rows]
+        start, stop, _ = rows.indices(self._size)
+        width = self._dtype.itemsize
+        return np.frombuffer(self._shelf.read(self._start + start * width, (stop - start) * width), self._dtype)
+
+
+class ShelvedFrames:
+    """Frames of consecutive rows, lightly compressed. They are read one at a time; `columns` go by their places."""
+
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf, self._held, self._firsts = shelf, list[Shelved](), [0]
+
+    def __len__(self) -> int:
+        return self._firsts[-1]
+
+    def add(self, frame: pl.DataFrame) -> None:
+        self._held.append(self._shelf.put(frame.write_ipc(None, compression="lz4").getvalue()))
+        self._firsts.append(len(self) + len(frame))
+
+    def frames(self, columns: list[int] | None = None) -> Iterator[pl.DataFrame]:
+        return (pl.read_ipc(held(), columns=columns) for held in self._held)
+
+    def taken(self, numbers: NDArray[np.int64], columns: list[int] | None = None) -> Iterator[pl.DataFrame]:
+        """The rows with these rising numbers, from each frame that has any."""
+        for held, (first, end) in zip(self._held, pairwise(self._firsts), strict=True):
+            if len(own := numbers[slice(*numbers.searchsorted([first, end]))]):
+                yield pl.read_ipc(held(), columns=columns)[own - first]
+
+    @contextmanager
+    def scanning(self, folder: Path) -> Iterator[pl.LazyFrame]:
+        """The frames as one, which polars streams from temporary files in `folder`."""
+        with tempfile.TemporaryDirectory(dir=folder, prefix=".", suffix=SCRATCH_SUFFIX) as scratch:
+            paths = [Path(scratch, str(number)) for number in range(len(self._held))]
+            for path, held in zip(paths, self._held, strict=True):
+                path.write_bytes(held())
+            yield pl.scan_ipc(paths, glob=False)

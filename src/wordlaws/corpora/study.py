@@ -36,12 +36,13 @@ from wordlaws.measures.catalogue import chosen_by_default
 from wordlaws.measures.sets import dealt
 from wordlaws.readers.one_record import showing_command
 from wordlaws.readers.records.source import Source
+from wordlaws.stats.observations import Codes
 from wordlaws.text.grouping import Lazy
 
 _QUICK_REPLICATES = 300
 
 
-def _to_test(run: Run, parts: Sequence[Part], words: Any, wanted: Wanted) -> Excerpts:
+def _to_test(run: Run, parts: Sequence[Part], words: Codes, wanted: Wanted) -> Excerpts:
     """The documents whose power law gets a quick test, for want of p-values."""
     is_wanted = wanted.pooled and run.rules.has("n_tail") and not run.rules.has("p_value")
     fitted = np.flatnonzero(np.isfinite(run.columns(parts, ["n_tail"])["n_tail"]) if is_wanted else [])
@@ -92,21 +93,19 @@ def _of_comparison(supply: JournalDocuments, plan: Plan, compared: Compared | No
     }
 
 
-def _of_table(table: StoredTable, run: Run, repeats: Repeats | None, tested: Sequence[Any]) -> dict[str, Any]:
+def _of_table(
+    table: StoredTable, words: Codes, run: Run, repeats: Repeats | None, tested: Sequence[Any]
+) -> dict[str, Any]:
     """The members of a study that come from its table. Copies, if any are known, count once in the statistics."""
-
-    def counted(name: str) -> Any:
-        values = table.series(name).to_numpy()
-        return np.where(repeats.is_dropped, np.nan, values) if repeats else values
-
-    errors = table.scan().select("document", "error").drop_nulls().collect().to_dict(as_series=False)
-    columns = Lazy((each.name for each in run.rules.measures), counted)
+    set_aside, failed = np.flatnonzero(repeats.is_dropped if repeats else []), table.taken(table.rows_with("error"))
+    errors = {name: failed[name].to_list() for name in ("document", "error")}
+    columns = Lazy((each.name for each in run.rules.measures), partial(table.numbers, left_out=set_aside))
     return {
         "table": table,
-        "set_aside": np.flatnonzero(repeats.is_dropped if repeats else []),
+        "set_aside": set_aside,
         "failed": len(errors["error"]),
         "errors": Table("Documents that failed", errors if errors["error"] else {}),
-        "distributions": summary.distributions(columns),
+        "distributions": summary.distributions(columns, words),
         "power_law": summary.power_law_survival(columns, tested, run.rules.seed, run.workers),
     }
 
@@ -181,7 +180,7 @@ def studied(
         outliers = _outliers(supply, plan, repeats, run) if wanted.outliers and repeats else None
         at_equal_length = _at_equal_length(compared, chosen(wanted.names))
         table = document_table(run, listing, parts, plan.design, copies, outliers, at_equal_length, settings)
-        return _of_outliers(outliers, listing, source, run) | _of_table(table, run, repeats, counts)
+        return _of_outliers(outliers, listing, source, run) | _of_table(table, supply.words, run, repeats, counts)
 
     jobs: list[Callable[[], dict[str, Any]]] = [of_documents, partial(_of_set, laws, run, wanted)]
     halves = parallel_map(lambda job: job(), jobs, workers=run.workers)
@@ -191,7 +190,7 @@ def studied(
         types=len(supply.known.totals),
         notes=without_choices(notes),
         settings=settings,
-        frequencies=frequency_table(supply.known, pooled, plan.design.names, settings),
+        frequencies=frequency_table(supply.known, pooled, plan.design.names, run.shelf.folder, settings),
         made_by=recipe_of_call("corpus", read, {key: settings[key] for key in settings if key != "reading"}, notes),
         **_of_comparison(supply, plan, compared),
         **_of_copies(copies, listing),

@@ -151,26 +151,27 @@ def _at_most(is_known: NDArray[np.bool_], most: int) -> NDArray[np.int64]:
     return known if len(known) <= most else known[(np.arange(most) * _GOLDEN_RATIO % 1 * len(known)).astype(int)]
 
 
-def _has_trend(values: Floats, words: Floats) -> bool:
+def _has_trend(values: Floats, words: NDArray[np.int64]) -> bool:
     return bool(len(values) >= _FEWEST_FOR_TRENDS and np.ptp(values) and np.ptp(words))
 
 
-def distributions(figures: Mapping[str, Floats]) -> Table:
+def _distribution(name: str, column: Floats, words: NDArray[np.int64]) -> dict[str, Any]:
+    known = np.isfinite(column)
+    if not known.any():
+        return {}
+    some, values = _at_most(known, _MOST_FOR_TRENDS), column[known]
+    row = {"figure": name, "documents": len(values), "mean": values.mean()}
+    row |= dict(zip(("q1", "median", "q3"), np.quantile(values, [0.25, 0.5, 0.75], overwrite_input=True), strict=True))
+    if _has_trend(column[some], words[some]) and name != "words":
+        row["length_correlation"] = rank_correlation(column[some], words[some])
+        row["per_tenfold_length"] = fit_line(np.log10(words[some]), column[some]).slope
+    return row
+
+
+def distributions(figures: Mapping[str, Floats], words: NDArray[np.int64]) -> Table:
     """Each measure's spread over the documents, and its dependence on their length."""
-    rows, lengths = [], figures["words"]
-    for name, column in figures.items():
-        known = np.isfinite(column)
-        if len(values := column[known]):
-            row = {"figure": name, "documents": len(values), "mean": values.mean()}
-            row |= dict(
-                zip(("q1", "median", "q3"), np.quantile(values, [0.25, 0.5, 0.75], overwrite_input=True), strict=True)
-            )
-            some = _at_most(known, _MOST_FOR_TRENDS)
-            if _has_trend(column[some], lengths[some]) and name != "words":
-                row["length_correlation"] = rank_correlation(column[some], lengths[some])
-                row["per_tenfold_length"] = fit_line(np.log10(lengths[some]), column[some]).slope
-            rows.append(row)
-    return Table.from_rows("Measures over the documents", rows).explained(terms_of())
+    rows = (_distribution(name, figures[name], words) for name in figures)
+    return Table.from_rows("Measures over the documents", filter(None, rows)).explained(terms_of())
 
 
 def copies_table(copies: Copies, names_of: Names) -> Table:
@@ -189,7 +190,7 @@ def power_law_survival(
 ) -> PowerLawSurvival | None:
     """From the table's p-values or, without them, from a quick test of a `sample` of the documents' word counts."""
     if "p_value" in figures:
-        tested = zip(figures["p_value"].tolist(), figures["n_tail"].tolist(), strict=True)
+        tested = zip(figures["p_value"], figures["n_tail"], strict=True)
         verdicts = [verdict_of(p, int(tail)) for p, tail in tested if math.isfinite(p + tail)]
     else:
         verdicts = parallel_map(

@@ -39,8 +39,8 @@ class JournalDocuments:
         self.known = JournalWords(run, parts)
         self._pooled: Pooled | None = None
         self.columns, self.listed = Lazy({FOLDER: None} | listing.facts, self._cells), listed
-        self.words = np.nan_to_num(run.columns(parts, ["words"])["words"]).astype(np.int64)
-        self.has_order = np.ones(len(self.words), np.bool_)
+        self.words = np.fmax(run.columns(parts, ["words"])["words"], 0).astype(np.int64)
+        self.has_order = np.broadcast_to(True, len(self.words))
         self.notes: list[str] = []
 
     @property

@@ -34,6 +34,9 @@ _EMPTY = np.uint64(2**64 - 1)
 _ODD = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 # An empty bin borrows from the first full one in an order of its own (Shrivastava 2017).
 _LENDERS = np.argsort(np.arange(1, _BINS**2 + 1, dtype=np.uint64).reshape(_BINS, _BINS) ** 5 * _ODD[0], axis=1)
+# A full bin's offer to each bin is its turn in that one's order, and then its own number. The lowest offer is taken.
+_TURNS = np.where(np.eye(_BINS), 0, 1 + _LENDERS.argsort(axis=1).T)
+_OFFERS = np.ascontiguousarray(_TURNS * _BINS + np.arange(_BINS)[:, None], np.uint16)
 
 Hashes = NDArray[np.uint64]
 _law = partial(
@@ -66,12 +69,25 @@ def word_hashes(words: Sequence[str]) -> Hashes:
 
 
 @kernel
+def _fill_bins(least: Hashes, best_offers: NDArray[np.uint16], bins: NDArray[np.uint8]) -> None:
+    """A byte for each bin, from its least hash or that of its lender."""
+    best_offers[:] = 0xFFFF
+    for lender in range(_BINS):
+        if least[lender] != _EMPTY:
+            for place in range(_BINS):
+                best_offers[place] = min(best_offers[place], _OFFERS[lender, place])
+    for place in range(_BINS):
+        bins[place] = least[best_offers[place] % _BINS] * _ODD[2] >> np.uint64(place % 48 + 8) & np.uint64(0xFF)
+
+
+@kernel
 def _sketch_documents(
     ids: NDArray[np.int32],
     offsets: Offsets,
     hashes: Hashes,
     of_characters: bool,
     least: Hashes,
+    best_offers: NDArray[np.uint16],
     last_use: NDArray[np.int64],
     wholes: Hashes,
     bins: NDArray[np.uint8],
@@ -109,11 +125,8 @@ def _sketch_documents(
             else:
                 period = 0
         wholes[document], loops[document] = whole, is_looping
-        for place in range(_BINS * (stop > start)):
-            found, lender = least[place], 0
-            while found == _EMPTY and lender < _BINS:
-                found, lender = least[_LENDERS[place, lender]], lender + 1
-            bins[document, place] = found * _ODD[2] >> np.uint64(place % 48 + 8) & np.uint64(0xFF)
+        if stop > start:
+            _fill_bins(least, best_offers, bins[document])
 
 
 @kernel
@@ -141,35 +154,41 @@ class Copies(NamedTuple):
 
     is_exact: NDArray[np.bool_]
     is_near: NDArray[np.bool_]
-    original: NDArray[np.int64]
+    original: NDArray[Any]
     loops: NDArray[np.bool_]
+
+    def marks_of(self, chosen: NDArray[np.bool_]) -> "Copies":
+        """Those of the chosen documents. Their originals may not be among them, and are left out."""
+        return Copies(self.is_exact[chosen], self.is_near[chosen], self.original[:0], self.loops[chosen])
 
 
 class Sketches:
     """What is kept of each of `size` documents. Those that are never added, or have no words, copy nothing.
 
-    `zeros` makes the columns for the bands, which need not be in memory.
+    `zeros` makes the columns of hashes, which need not be in memory.
     """
 
     def __init__(
         self, size: int, vocabulary: Sequence[str], *, of_characters: bool, zeros: Callable[..., Any] = np.zeros
     ) -> None:
-        self._tokens, self._wholes = (word_hashes(vocabulary), of_characters), np.zeros(size, np.uint64)
+        self._tokens, self._wholes = (word_hashes(vocabulary), of_characters), zeros(size, np.uint64)
         self._bands = [zeros(size, _BAND) for _ in range(_BINS // _BAND.itemsize)]
         self._loops = np.zeros(size, np.bool_)
 
     def add(self, ids: NDArray[np.int32], offsets: Offsets, first: int = 0) -> None:
         """Take in the words of consecutive documents, from that numbered `first`."""
         own = slice(first, first + len(offsets) - 1)
-        scratch = np.empty(_BINS, np.uint64), np.zeros(1 << _RECENT_BITS, np.int64)
-        bins = np.zeros((len(offsets) - 1, _BINS), np.uint8)
-        _sketch_documents(ids, offsets, *self._tokens, *scratch, self._wholes[own], bins, self._loops[own])
+        least, offers = np.empty(_BINS, np.uint64), np.empty(_BINS, np.uint16)
+        last_use = np.zeros(1 << _RECENT_BITS, np.int64)
+        wholes, bins = np.empty(len(offsets) - 1, np.uint64), np.zeros((len(offsets) - 1, _BINS), np.uint8)
+        _sketch_documents(ids, offsets, *self._tokens, least, offers, last_use, wholes, bins, self._loops[own])
+        self._wholes[own] = wholes
         for band, values in zip(self._bands, bins.view(_BAND).T, strict=True):
             band[own] = values
 
     def copies(self) -> Copies:
-        original, has_words = np.full(len(self._wholes), -1), self._wholes > 0
-        alike = np.flatnonzero(has_words & _recurs(self._wholes))
+        original, has_words = np.full(len(self._loops), -1, np.int32), self._wholes[:] > 0
+        alike = np.flatnonzero(has_words & _recurs(self._wholes[:]))
         _, firsts, kind = np.unique(self._wholes[alike], return_index=True, return_inverse=True)
         original[alike] = np.where(alike[firsts[kind]] < alike, alike[firsts[kind]], -1)
         is_exact = original >= 0
@@ -177,7 +196,9 @@ class Sketches:
         is_distinct = has_words & ~is_exact
         shares_band = reduce(np.logical_or, (_recurs(band[is_distinct]) for band in self._bands))
         suspects = np.flatnonzero(is_distinct)[shares_band]
-        bands, earliest = np.column_stack([band[suspects] for band in self._bands]), np.arange(len(suspects))
+        bands, earliest = np.empty((len(suspects), len(self._bands)), _BAND), np.arange(len(suspects))
+        for column, band in zip(bands.T, self._bands, strict=True):
+            column[:] = band[suspects]
         places = earliest.astype(np.uint64)
         for band in bands.T:
             _link_alike(np.sort(band.astype(np.uint64) << np.uint64(32) | places), bands.view(np.uint8), earliest)
@@ -189,10 +210,11 @@ def _recurs(hashes: NDArray[Any]) -> NDArray[np.bool_]:
     """Which of the hashes occur more than once."""
     ordered = np.sort(hashes)
     twice = ordered[1:][ordered[1:] == ordered[:-1]]
+    del ordered
     # Few do, and a table of their last bits rules out most of the others far sooner than a search.
     may_recur = np.zeros(_SIEVE, np.bool_)
     may_recur[twice % _SIEVE] = True
-    found = may_recur[hashes % _SIEVE]
+    found = may_recur[hashes.astype(np.uint32, copy=False) % _SIEVE]
     found[found] = twice.take(twice.searchsorted(hashes[found]), mode="clip") == hashes[found]
     return found
 

@@ -16,10 +16,15 @@ from wordlaws.text.ids import Offsets, renumbered
 from wordlaws.text.text import ShuffleBy
 
 
+def in_turn(size: int, hands: int) -> NDArray[np.int8]:
+    """The hand that each of `size` things gets, if they are dealt in turn."""
+    return np.tile(np.arange(hands, dtype=np.int8), size // hands + 1)[:size]
+
+
 def dealt(units: NDArray[Any], seed: int) -> NDArray[np.int8]:
     """A block for each document. Those of one unit, such as an author, stay together."""
     unit_of, distinct = renumbered(units)
-    return (np.random.default_rng(seed).permutation(len(distinct)) % BLOCKS).astype(np.int8)[unit_of]
+    return np.random.default_rng(seed).permutation(in_turn(len(distinct), BLOCKS))[unit_of]
 
 
 class Members(Subject):

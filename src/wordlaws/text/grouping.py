@@ -109,7 +109,9 @@ def choose_groups(
 ) -> Labels:
     """Each document's group, or None: see `group_column` and `usual_spellings`. Remarks are added to `notes`."""
     column = group_column(columns, group_by, listed)
-    cells = labels_of(columns[column]) if column else [None] * documents
+    if not column:
+        return [None] * documents
+    cells = labels_of(columns[column])
     notes = [] if notes is None else notes
     groups = usual_spellings(Counter(cells), column, is_asked=group_by is not None, notes=notes)
     return list(map(groups.__getitem__, cells))

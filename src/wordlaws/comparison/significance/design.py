@@ -103,7 +103,7 @@ class Design:
 
     def count_by_group(self, chosen: Mask) -> Codes:
         """How many of the chosen documents each group has."""
-        return np.bincount(self.groups[chosen] + 1, minlength=len(self.names) + 1)[1:]
+        return np.bincount(self.groups[chosen & (self.groups >= 0)], minlength=len(self.names))
 
     def alone_in_group(self, chosen: Mask) -> Mask:
         """Those of the chosen documents whose group has no other."""

@@ -36,7 +36,8 @@ _SET_INTERVALS = "The 95% intervals of the whole set come from a jackknife over 
 
 def _figures(study: CorpusStudy, shown: Any, name: str) -> list[Figure]:
     values, log = shown[name].to_numpy().astype(float), catalogue()[name].whole
-    known = study.table.series(name).scatter(study.set_aside, None).drop_nulls().to_numpy()
+    known = study.table.numbers(name, study.set_aside)
+    known = known[np.isfinite(known)]
     log = log and bool(known.min() > 0)
     counts, edges = np.histogram(np.log(known) if log else known, bins=min(40, 2 + int(len(known) ** 0.5)))
     edges = np.exp(edges) if log else edges
