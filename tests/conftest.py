@@ -1,5 +1,6 @@
 import json
 import os
+import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -38,6 +39,21 @@ def run(capsys):
         return status, *capsys.readouterr()
 
     return run_command
+
+
+@pytest.fixture
+def peak_bytes():
+    """A function that gives the most memory that a job takes."""
+
+    def measured(job):
+        tracemalloc.start()
+        try:
+            job()
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    return measured
 
 
 @pytest.fixture(scope="session", autouse=True)

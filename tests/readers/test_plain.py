@@ -7,7 +7,6 @@ import random
 import subprocess
 import sys
 import tarfile
-import tracemalloc
 import unicodedata
 
 import pytest
@@ -181,14 +180,10 @@ def test_reading_leaves_nothing_for_the_collector(book):
     assert gc.collect() == 0  # a cycle would hold each document's bytes through a corpus run
 
 
-def test_counting_does_not_hold_the_text():
+def test_counting_does_not_hold_the_text(peak_bytes):
     def peak(megabytes):
         file = io.BytesIO(PROSE.encode() * 1600 * megabytes)
-        tracemalloc.start()
-        wl.count_words(file, workers=1)
-        most = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return most
+        return peak_bytes(lambda: wl.count_words(file, workers=1))
 
     assert peak(6) + 5e6 > peak(30)
 

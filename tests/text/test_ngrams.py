@@ -10,7 +10,9 @@ from hypothesis import given, strategies as st
 
 import wordlaws as wl
 from wordlaws.report.methods import opening_lines
+from wordlaws.text import Origin, TextOptions
 from wordlaws.text.rule import scanner, splitters
+from wordlaws.text.text import tokenize
 from wordlaws.text.tokenizer import ngrams
 
 PIECES = ["a", "b", "Cat", "7", " ", " ", ", ", ". ", "!", "\n", "\n\n", "é", "'", "Mr. ", "\f"]
@@ -197,3 +199,23 @@ def test_runs_have_a_length_but_no_clauses(book):
         "mean_word_length": 4
     }
     assert "without the marks" in wl.measure(wl.read(book, ngrams=2), ["menzerath"])["menzerath"].missing
+
+
+@pytest.mark.parametrize(("size", "most_bytes"), [(1, 8), (3, 15)])
+def test_a_long_text_is_not_held_many_times_over(monkeypatch, peak_bytes, size, most_bytes):
+    monkeypatch.setattr(ngrams, "MOST_TYPES", 1000)
+    string = "A cat sat, and a dog ran. " * 10_000
+
+    def peak(copies):
+        origin = Origin(options=TextOptions(split="characters", ngrams=size))
+        return peak_bytes(lambda: tokenize([string] * copies, origin, workers=1))
+
+    peak(1)
+    assert (peak(80) - peak(40)) / (40 * len(string.replace(" ", ""))) < most_bytes
+
+
+def test_dropping_types_leaves_the_text_as_it_was():
+    text = wl.Text.from_string("One, two; three four. Five six")
+    before = text.tokens()
+    parts = text.part(2, 6), text.words(), text.excerpts(np.array([4]), np.array([2]))
+    assert [part.tokens()[1] for part in parts] == [";", "two", "four"] and text.tokens() == before

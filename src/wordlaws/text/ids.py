@@ -79,9 +79,9 @@ def _take(table: Ids, ids: Ids, taken: Ids) -> None:
         taken[position] = table[ids[position]]
 
 
-def translated(ids: Ids, table: Ids) -> Ids:
-    """`table[ids]`, without widening the ids first."""
-    taken = np.empty(len(ids), np.int32)
+def translated(ids: Ids, table: Ids, out: Ids | None = None) -> Ids:
+    """`table[ids]`, without widening the ids first. `out` may be the ids themselves."""
+    taken = np.empty(len(ids), np.int32) if out is None else out
     _take.for_input(small=is_short(ids))(table, ids, taken)
     return taken
 
@@ -100,14 +100,14 @@ def swapped(ids: Ids, random: "np.random.Generator") -> Ids:
     return ids
 
 
-def without_gaps(ids: Ids, size: int) -> tuple[Ids, NDArray[np.int64]]:
+def without_gaps(ids: Ids, size: int, out: Ids | None = None) -> tuple[Ids, NDArray[np.int64]]:
     """The ids, renumbered from 0 in their order, and which of those below `size` occur."""
     occurring = np.flatnonzero(count_ids(ids, size) > 0)
     if len(occurring) == size:
         return ids, occurring
     new_id = np.empty(size, np.int32)
     new_id[occurring] = np.arange(len(occurring))
-    return translated(ids, new_id), occurring
+    return translated(ids, new_id, out), occurring
 
 
 def in_order_of_use(ids: Ids, size: int) -> tuple[Ids, Ids]:

@@ -225,7 +225,7 @@ class Text:
 
     def words(self) -> "Text":
         """The text without its marks."""
-        return self if self.is_word.all() else self.select(self.is_word.take(self.ids))
+        return self if self.is_word.all() else self.select(self.is_word[self.ids])
 
     def part(self, start: int, stop: int) -> "Text":
         """The tokens from `start` up to `stop`."""
@@ -279,8 +279,8 @@ class Text:
         )
 
     def _compact(self) -> "Text":
-        """Drop the types that no longer occur."""
-        ids, types = without_gaps(self.ids, len(self.vocabulary))
+        """Drop the types that no longer occur in a new text. Its ids are overwritten, unless they are a view."""
+        ids, types = without_gaps(self.ids, len(self.vocabulary), out=self.ids if self.ids.flags.owndata else None)
         if len(types) == len(self.vocabulary):
             return self
         return replace(self, ids=ids, vocabulary=_kept(self.vocabulary, types), is_word=self.is_word[types])
@@ -349,19 +349,33 @@ class Analysis:
         return replace(self, tokens=self.tokens.part(first, last), bits=self.bits[first:last])
 
 
-def tokenize(pieces: Iterable[str], origin: Origin, *, workers: int | None = None) -> Text:
-    """The text that consecutive pieces of a document make, under `origin.options`."""
-    from wordlaws.text.tokenizer.ngrams import in_ngrams
+def _single_tokens(pieces: Iterable[str], origin: Origin, workers: int | None) -> Text:
     from wordlaws.text.tokenizer.provenance import offered_schemes
     from wordlaws.text.tokenizer.splitting import Splitting, joined_column
 
     splitting = Splitting(origin, workers)
-    batches = list(splitting.batches(pieces))
-    ids = np.concatenate([np.empty(0, np.int32), *(batch.ids for batch in batches)])
-    breaks = np.concatenate([np.empty(0, np.uint8), *(batch.breaks for batch in batches)])
+    # A bytearray grows where it lies, whereas joining the batches at the end would hold the text twice.
+    id_bytes, break_bytes, sizes, tags, bits = bytearray(), bytearray(), [], [], []
+    for batch in splitting.batches(pieces):
+        id_bytes += batch.ids.tobytes()
+        break_bytes += batch.breaks.tobytes()
+        sizes.append(len(batch.ids))
+        tags.append(batch.tags)
+        bits.append(batch.bits)
+    ids, breaks = np.frombuffer(id_bytes, np.int32), np.frombuffer(break_bytes, np.uint8)
     text = Text(ids, splitting.lexicon.types, splitting.lexicon.is_word(), breaks, origin=splitting.origin)
     if offered := offered_schemes(splitting.words):
-        tagged = replace(text, tags=joined_column(batches, "tags", 0), tag_names=tuple(splitting.words.tag_numbers))
-        text = Analysis(tagged, joined_column(batches, "bits", UNANALYSED), offered).text()
-    del batches  # they are as large as the text
-    return in_ngrams(text)[0] if origin.options.ngrams > 1 else text
+        tagged = replace(text, tags=joined_column(tags, sizes, 0), tag_names=tuple(splitting.words.tag_numbers))
+        text = Analysis(tagged, joined_column(bits, sizes, UNANALYSED), offered).text()
+    return text
+
+
+def tokenize(pieces: Iterable[str], origin: Origin, *, workers: int | None = None) -> Text:
+    """The text that consecutive pieces of a document make, under `origin.options`."""
+    from wordlaws.text.tokenizer.ngrams import in_ngrams
+
+    text = _single_tokens(pieces, origin, workers)
+    if origin.options.ngrams == 1:
+        return text
+    text = replace(text.words(), origin=text.origin)  # lets go of the tokens with marks before the runs are made
+    return in_ngrams(text)[0]

@@ -102,7 +102,8 @@ def in_ngrams(text: Text) -> tuple[Text, NDArray[np.bool_]]:
             f"has over {MOST_TYPES:,} distinct n-grams; lower {option('ngrams')}, or give {option('first')}"
         )
     vocabulary = _Spellings(words, firsts[:types].copy(), size)
-    breaks = carry_breaks(words.breaks, opens_run) | np.uint8(SPACED_WORD)
+    breaks = carry_breaks(words.breaks, opens_run)
+    breaks |= SPACED_WORD
     is_start = opens_run
     if len(words) < len(text):
         is_start = np.zeros(len(text), np.bool_)

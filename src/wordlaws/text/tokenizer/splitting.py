@@ -54,6 +54,6 @@ class Splitting:
         )
 
 
-def joined_column(batches: list[Batch], column: str, absent: int) -> NDArray[np.uint8]:
-    parts = [(getattr(batch, column), len(batch.ids)) for batch in batches]
-    return np.concatenate([np.full(size, absent, np.uint8) if part is None else part for part, size in parts])
+def joined_column(parts: list[NDArray[np.uint8] | None], sizes: list[int], absent: int) -> NDArray[np.uint8]:
+    pairs = zip(parts, sizes, strict=True)
+    return np.concatenate([np.full(size, absent, np.uint8) if part is None else part for part, size in pairs])
