@@ -10,7 +10,8 @@ from hypothesis import given, strategies as st
 
 import wordlaws as wl
 from wordlaws.report.methods import opening_lines
-from wordlaws.text import Origin, TextOptions
+from wordlaws.text import Origin, TextOptions, ids
+from wordlaws.text.ids import ranked
 from wordlaws.text.rule import scanner, splitters
 from wordlaws.text.text import tokenize
 from wordlaws.text.tokenizer import ngrams
@@ -219,3 +220,12 @@ def test_dropping_types_leaves_the_text_as_it_was():
     before = text.tokens()
     parts = text.part(2, 6), text.words(), text.excerpts(np.array([4]), np.array([2]))
     assert [part.tokens()[1] for part in parts] == [";", "two", "four"] and text.tokens() == before
+
+
+def test_the_terminal_sorts_only_the_runs_that_it_shows(book, run, monkeypatch):
+    expected, sizes = wl.read(book, ngrams=2).counts(), []
+    monkeypatch.setattr(ids, "ranked", lambda words, values: sizes.append(len(words)) or ranked(words, values))
+    shown = run("count", book, "--ngrams", "2")[1].splitlines()[-20:]
+    assert [line.split() for line in shown] == [f"{word} {count:,}".split() for word, count in expected.items()][:20]
+    assert 0 < max(sizes) < len(expected) / 10
+    assert list(wl.count_words(book, ngrams=2).counts.items()) == list(expected.items())

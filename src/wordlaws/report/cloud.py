@@ -1,11 +1,11 @@
 """A word cloud whose words stay text, in any script."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from wordlaws.core.later import Later
 from wordlaws.report.figure import Figure
 from wordlaws.report.series import Axis, Series
 from wordlaws.report.style import width_in_ems
@@ -40,31 +40,17 @@ def _placed(words: Sequence[str], weights: Sequence[float], height: int) -> Iter
                 break
 
 
-class _Cloud(Sequence[Series]):
-    """A cloud's series, laid out only when they are asked for, as a terminal never does."""
-
-    def __init__(self, words: Sequence[str], details: Mapping[str, Sequence[float]], height: int) -> None:
-        self._words, self._height = list(words[:_MOST_WORDS]), height
-        self._details = {name: np.asarray(cells[:_MOST_WORDS]) for name, cells in details.items()}
-
-    @cached_property
-    def _series(self) -> list[Series]:
-        weights = list(self._details.values())[-1].tolist()
-        placed = np.reshape(list(_placed(self._words, weights, self._height)) if weights else [], (-1, 4))
-        series = []
-        for label, band in _BANDS.items():
-            index, x, y, sizes = placed[band].T
-            if len(kept := index.astype(int)):
-                details = {name: cells[kept] for name, cells in self._details.items()}
-                names = [self._words[at] for at in kept]
-                series.append(Series(label, x, y, "text", names=names, sizes=sizes, details=details))
-        return series
-
-    def __getitem__(self, at: Any) -> Any:
-        return self._series[at]
-
-    def __len__(self) -> int:
-        return len(self._series)
+def _series(words: Sequence[str], columns: Mapping[str, Sequence[float]], height: int) -> list[Series]:
+    words, details = words[:_MOST_WORDS], {name: np.asarray(cells[:_MOST_WORDS]) for name, cells in columns.items()}
+    weights = list(details.values())[-1].tolist()
+    placed = np.reshape(list(_placed(words, weights, height)) if weights else [], (-1, 4))
+    series = []
+    for label, band in _BANDS.items():
+        index, x, y, sizes = placed[band].T
+        if len(kept := index.astype(int)):
+            own = {name: cells[kept] for name, cells in details.items()}
+            series.append(Series(label, x, y, "text", names=[words[at] for at in kept], sizes=sizes, details=own))
+    return series
 
 
 def _cloud(name: str, title: str, caption: str, series: Sequence[Series], height: int) -> Figure:
@@ -75,11 +61,11 @@ def _cloud(name: str, title: str, caption: str, series: Sequence[Series], height
 def word_cloud(words: Sequence[str], counts: Any) -> Figure:
     """The commonest words."""
     caption = "Letter height follows the square root of frequency; colour marks ranks up to 10, 50 and beyond."
-    return _cloud("word_cloud", "The commonest words", caption, _Cloud(words, {"count": counts}, 320), 320)
+    return _cloud("word_cloud", "The commonest words", caption, Later(_series, words, {"count": counts}, 320), 320)
 
 
 def telling_cloud(words: Sequence[str], counts: Sequence[int], bits: Sequence[float]) -> Figure:
     """The words that tell most about which part of the text they are in."""
     caption = "The larger a word, the more it tells of which part of the text it is in."
-    series = _Cloud(words, {"count": counts, "bits": bits}, 200)
+    series = Later(_series, words, {"count": counts, "bits": bits}, 200)
     return _cloud("telling_words", "The telling words", caption, series, 200)

@@ -5,6 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
+
 from wordlaws.core.errors import InputError
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.files import FilePath
@@ -139,7 +141,7 @@ def _value_sections(values: Mapping[str, Any]) -> list[Section]:
     if values.get("result") == "vocabulary":
         from wordlaws.report.topics.counts import count_sections
 
-        return count_sections(values["counts"])
+        return count_sections(list(values["counts"]), np.fromiter(values["counts"].values(), np.int64))
     is_text = values.get("result") == "text_analysis"
     members = {name: value for name, value in values.items() if name not in _STAMPS}
     nested = {name: value for name, value in members.items() if isinstance(value, Mapping) and value}

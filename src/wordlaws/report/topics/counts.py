@@ -1,10 +1,12 @@
 """Words and their counts."""
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Sequence, Sized
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from wordlaws.core.later import Later
 from wordlaws.core.tables import Table
 from wordlaws.report.cloud import word_cloud
 from wordlaws.report.figure import Figure
@@ -25,17 +27,20 @@ def rank_figure(name: str, title: str, series: Sequence[Series], caption: str) -
     return Figure(name, title, Axis("rank", log=True), Axis("frequency", log=True), series, caption=caption)
 
 
-def labelled_ranks(words: Sequence[str], counts: Any, fits: Sequence[Series] = ()) -> Figure:
-    """Every word's frequency against its rank, with a few of them named."""
+def _labelled_series(words: Sequence[str], counts: Any, fits: Sequence[Series]) -> list[Series]:
     at = np.unique(np.geomspace(1, max(len(words), 1), _WORDS_LABELLED, endpoint=False).astype(int))[: len(words)] - 1
     labels = Series("", at + 1, [counts[each] for each in at], "text", names=[words[each][:20] for each in at])
-    series = [by_rank("words", counts, words=words), *fits, labels]
+    return [by_rank("words", counts, words=list(words)), *fits, labels]
+
+
+def labelled_ranks(words: Sequence[str], counts: Any, fits: Sequence[Series] = ()) -> Figure:
+    """Every word's frequency against its rank, with a few of them named."""
+    series = Later(_labelled_series, words, counts, fits)
     return rank_figure("ranks", "Frequency against rank", series, "A dot for each word, from the commonest down.")
 
 
-def count_sections(by_word: Mapping[str, int]) -> list[Section]:
+def count_sections(words: Sequence[str], counts: NDArray[np.int64]) -> list[Section]:
     """The page of a frequency table, commonest word first."""
-    words, counts = list(by_word), np.fromiter(by_word.values(), np.int64, len(by_word))
     total, ranks, cloud = int(counts.sum()), labelled_ranks(words, counts), word_cloud(words, counts)
     half = int(np.searchsorted(counts.cumsum(), total / 2)) + 1
     findings = [
@@ -55,7 +60,7 @@ def count_sections(by_word: Mapping[str, int]) -> list[Section]:
 
 @sections.register
 def _(vocabulary: Vocabulary) -> list[Section]:
-    return count_sections(vocabulary.counts)
+    return count_sections(vocabulary._ranked, vocabulary._ranked.counts)
 
 
 @heading.register
