@@ -189,6 +189,17 @@ def test_a_very_long_string_is_not_kept(monkeypatch, novel):
         text.divide("chapter")
 
 
+def test_a_file_too_long_to_divide_is_refused_before_its_end_is_read(monkeypatch, tmp_path):
+    monkeypatch.setattr(marks, "LONGEST_KEPT", 5000)
+    path, lengths, unmarked = tmp_path / "long.txt", [], marks.unmarked
+    path.write_text("It was late, and she said so.\n\n" * 300_000)
+    assert len(wl.read_corpus(path, divide=1000)) == 2100 and len(wl.read_corpus(path, divide="paragraph")) == 300_000
+    monkeypatch.setattr(marks, "unmarked", lambda piece, start: lengths.append(len(piece)) or unmarked(piece, start))
+    with pytest.raises(wl.InputError, match=r"^long\.txt: has over .* too many to divide"):
+        wl.read_corpus(path, divide="dialogue")
+    assert 0 < sum(lengths) < path.stat().st_size / 2
+
+
 def test_commands_take_the_selected_parts(play, run, tmp_path):
     status, out, _ = run("count", play, "--divide", "speech", "--where", "speaker=The King", "--json")
     assert status == 0 and set(json.loads(out)["counts"]) == set("who goes there i doubt it".split())

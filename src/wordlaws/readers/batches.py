@@ -13,7 +13,7 @@ import numpy as np
 from wordlaws.core.errors import InputError
 from wordlaws.core.notes import Note, left_out, some_of
 from wordlaws.core.recipe import Recipe
-from wordlaws.readers.reading import _options, given_options, read
+from wordlaws.readers.reading import _options, given_options, read_text
 from wordlaws.readers.records.collection import Batch, Content, Entry
 from wordlaws.readers.records.source import Source
 from wordlaws.readers.registry import formats
@@ -54,7 +54,7 @@ def record_as_file(body: Any, options: Mapping[str, Any]) -> tuple[IO[bytes], di
     return file, {"encoding": "utf-8", "format": format, "text_column": None}
 
 
-def read_alone(name: str, content: Content, options: Any, workers: int | None) -> Text:
+def read_alone(name: str, content: Content, options: Any, workers: int | None, *, needs_string: bool = False) -> Text:
     if isinstance(content, Text):
         return content
     if isinstance(content, Entry):
@@ -64,7 +64,7 @@ def read_alone(name: str, content: Content, options: Any, workers: int | None) -
         file, changed = record_as_file(content, options)
         options = options | changed
     with file:
-        return read(file, name=name, workers=workers, **options)
+        return read_text(file, name, workers, options, needs_string=needs_string)
 
 
 def _strings(strings: Sequence[str], origin: Origin, workers: int | None) -> tuple[Corpus, Mapping[int, Exception]]:

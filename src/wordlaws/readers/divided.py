@@ -20,7 +20,7 @@ from wordlaws.text.outline.dividing import (
     natural_groups,
     with_facts_of_wholes,
 )
-from wordlaws.text.outline.units import Division, unit_named
+from wordlaws.text.outline.units import BY_BREAKS, Division, unit_named
 
 
 class _Divider:
@@ -41,12 +41,13 @@ class _Divider:
 
     def _one_by_one(self, batch: Batch) -> Iterator[Corpus]:
         languages = languages_of(batch) or [None] * len(batch)
+        needs_string = isinstance(self._unit, str) and self._unit not in BY_BREAKS
         for place, (name, content, language) in enumerate(zip(batch.names, batch.contents, languages, strict=True)):
             if content is None:
                 continue
             try:
                 options = {**self._reading, "language": language or self._reading["language"]}
-                text = read_alone(name, content, options, self._workers)
+                text = read_alone(name, content, options, self._workers, needs_string=needs_string)
                 parts = divide_text(replace(text, origin=replace(text.origin, name=name)), self._unit)
             except NoSuchParts:
                 self.undivided.append(name)

@@ -31,12 +31,12 @@ class _Reading:
     findings: Findings
     ready: "Annotated | Counted | None" = None
 
-    def text(self, workers: int | None) -> Text:
+    def text(self, workers: int | None, *, needs_string: bool = False) -> Text:
         from wordlaws.text.tokenizer.under_options import text_of
 
         if self.ready:
             return text_of(self.ready, self.origin)
-        outline = Outline()
+        outline = Outline(is_needed=needs_string)
         return replace(tokenize(self.strings(outline), self.origin, workers=workers), outline=outline)
 
     def strings(self, outline: Outline | None = None) -> Iterator[str]:
@@ -196,8 +196,15 @@ def read(
         >>> len(text), text.origin.format
         (1000, 'text')
     """
+    return read_text(source, name, workers, options)
+
+
+def read_text(
+    source: Source, name: str | None, workers: int | None, options: Any, *, needs_string: bool = False
+) -> Text:
+    """`read`. If the text is of no use without its string, reading ends as soon as that is too long to keep."""
     with _reading(source, name, workers, options) as reading:
-        text = reading.text(workers)
+        text = reading.text(workers, needs_string=needs_string)
         if not text.is_word.any():
             raise reading.no_words()
         return replace(text, origin=reading.completed(text.origin))

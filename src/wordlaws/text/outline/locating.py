@@ -12,7 +12,7 @@ from wordlaws.core.errors import InputError
 from wordlaws.text.corpus import Corpus
 from wordlaws.text.ids import Offsets, offsets_of
 from wordlaws.text.origin import Origin
-from wordlaws.text.outline.marks import LONGEST_KEPT, SENTENCE_LEVEL, Mark, Span, spans_of
+from wordlaws.text.outline.marks import SENTENCE_LEVEL, TOO_LONG_TO_DIVIDE, Mark, Span, spans_of
 from wordlaws.text.outline.speakers import without_directions
 from wordlaws.text.outline.units import (
     spans_in,
@@ -88,9 +88,7 @@ def token_spans(text: Text, unit: str) -> tuple[Text, list[Span]]:
     if outline is None or outline.pieces is None:
         return _of_given_tokens(text, outline.marks if outline else (), unit)
     if outline.is_too_long:
-        raise InputError(
-            f"{text.origin.name}: has over {LONGEST_KEPT:,} characters, too many to divide; save it in pieces"
-        )
+        raise InputError(f"{text.origin.name}: {TOO_LONG_TO_DIVIDE}")
     string = "".join(outline.pieces)
     spans = spans_in(string, outline.marks, unit)
     if spans and unit == "speech" and not any(mark.unit == unit for mark in outline.marks):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlaws.core.errors import InputError
 from wordlaws.text.ids import offsets_of
 
 END = ""
@@ -19,6 +20,7 @@ SPEECH_LEVEL, SAID_LEVEL, SENTENCE_LEVEL = 100, 101, 102
 LONGEST_TITLE = 80
 LONGEST_KEPT = 100_000_000
 """The characters of the longest string that a text keeps, to be divided later."""
+TOO_LONG_TO_DIVIDE = f"has over {LONGEST_KEPT:,} characters, too many to divide; save it in pieces"
 
 # Noncharacters, which no text should hold, set off a mark while a reader works on the string around it.
 _OPENS, _BETWEEN, _CLOSES = "\ufdd3", "\ufdd4", "\ufdd5"
@@ -85,11 +87,13 @@ class Outline:
         pieces: The string that it was read from, in which the marks' offsets count characters. None if its tokens were
             given, and the offsets count those.
         is_too_long: Whether the string was let go.
+        is_needed: Whether the text is read only to be divided by its string, so that one too long is refused at once.
     """
 
     marks: list[Mark] = field(default_factory=list)
     pieces: list[str] | None = None
     is_too_long: bool = False
+    is_needed: bool = False
 
     def keeping(self, pieces: Iterable[str]) -> Iterator[str]:
         """A reader's pieces without their marks. Both are kept here."""
@@ -100,6 +104,8 @@ class Outline:
             self.marks += marks
             self.pieces.append(piece)
             if length > LONGEST_KEPT:
+                if self.is_needed:
+                    raise InputError(TOO_LONG_TO_DIVIDE)
                 self.marks, self.pieces, self.is_too_long = [], [], True
             yield piece
 
