@@ -21,9 +21,9 @@ _CONVENTIONS = {
     "『": ("", "』"),
 }
 _FURTHEST_CLOSING = 1000  # characters past the end of a line
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\Z")
+_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
 # Without blank lines, a paragraph ends with a line that ends a sentence, or before an indent.
-_LINE_END = re.compile(r"""\n(?:(?<=[.!?…:。！？"”»」』]\n)|(?=\s))|\Z""")
+_LINE_END = re.compile(r"""\n(?:(?<=[.!?…:。！？"”»」』]\n)|(?=\s))""")
 _DASH = r"(?:[—―–]|--?)"
 _OPENING_DASH = re.compile(rf"[^\S\n]*+({_DASH})(?=[^\S\n]*+[^\s\d—―–-])")
 _INNER_DASH = r"(?:[—―]|--|(?<=\s)[–-]|[–-](?=[\s.,;:]))"
@@ -57,9 +57,9 @@ def _own_quotations(string: str) -> re.Pattern[str]:
 
 def _has_blank_lines(string: str) -> bool:
     """Whether blank lines part the paragraphs, and not only the chapters. In verse, many sentences end a line."""
-    blank_lines = len(_BLANK_LINE.findall(string)) - 1
+    blank_lines = len(_BLANK_LINE.findall(string))
     is_verse = len(string) < 55 * string.count("\n") and len(string) < 3000 * blank_lines
-    return is_verse or 4 * blank_lines > len(_LINE_END.findall(string))
+    return is_verse or 4 * blank_lines > len(_LINE_END.findall(string)) + 1
 
 
 def _paragraphs(string: str, end: re.Pattern[str]) -> Iterator[_Piece]:
@@ -67,6 +67,7 @@ def _paragraphs(string: str, end: re.Pattern[str]) -> Iterator[_Piece]:
     for found in end.finditer(string):
         yield start, found.start()
         start = found.end()
+    yield start, len(string)
 
 
 def _set_off_by_dashes(string: str, start: int, stop: int, dash: re.Pattern[str]) -> Iterator[_Piece]:
