@@ -8,6 +8,7 @@ import numpy as np
 from wordlaws.comparison.significance.figure import Row
 from wordlaws.comparison.significance.groups import GroupComparison
 from wordlaws.core.estimate import Estimate, decimals_for, format_rounded
+from wordlaws.core.later import Later
 from wordlaws.core.notes import some_of
 from wordlaws.core.tables import Table, Term
 from wordlaws.measures import catalogue
@@ -263,25 +264,25 @@ def _methods(comparison: GroupComparison, basis: Basis) -> list[str]:
     ]
 
 
-def _dots(documents: Table, figure: str) -> list[Series]:
+def _over_dots(means: Series, documents: Table, figure: str) -> list[Series]:
     groups = np.array([str(group or "") for group in documents["group"]], object)
     values, names = np.asarray(documents[figure], float), np.array(documents["document"], object)
     known = groups != ""
-    return by_group(groups[known].tolist(), values[known], groups[known], names[known].tolist())
+    return [*by_group(groups[known].tolist(), values[known], groups[known], names[known].tolist()), means]
 
 
 def means_figure(comparison: GroupComparison, figure: str, documents: Table | None = None) -> Figure:
     """Each group's mean and interval, over a dot for each of the `documents`."""
     rows, terms = list(means_of(comparison, figure).values()), comparison.groups.terms
     mean, group, low, high = ([row[key] for row in rows] for key in ("mean", "group", "low", "high"))
-    series = [Series("", mean, list(map(str, group)), low=low, high=high, names=["mean"] * len(rows))]
+    means = Series("", mean, list(map(str, group)), low=low, high=high, names=["mean"] * len(rows))
     has_dots = documents is not None and figure in documents.columns
     return Figure(
         f"groups_{figure}",
         f"{label_of(figure, terms, opening=True)} by group",
         Axis(label_of(figure, terms)),
         Axis(None, categories=True),
-        [*_dots(documents, figure), *series] if documents and has_dots else series,
+        Later(_over_dots, means, documents, figure) if documents and has_dots else [means],
         caption="Each group's mean with its 95% interval." + (" Coloured dots are documents." if has_dots else ""),
     )
 
