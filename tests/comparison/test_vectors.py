@@ -6,9 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from comparison.texts import many
 from scipy.stats import energy_distance
 
+import wordlaws as wl
 from wordlaws.comparison.held import gather
+from wordlaws.comparison.plan import Asked, plan_for
 from wordlaws.comparison.significance import energy
 from wordlaws.comparison.significance.design import Design
 from wordlaws.comparison.twins import twin_finder
@@ -149,3 +152,14 @@ def test_real_accents_are_not_garbled(text):
 
 def test_lost_letters_are_garbled():
     assert vectors_of(["a\ufffdb c\ufffd d\ufffd e\ufffd", "f g", "h\ufffd"])["garbled"] == pytest.approx([2 / 5, 0, 0])
+
+
+def test_vectors_are_the_same_in_any_batches(monkeypatch):
+    held = gather({"a": many(0, 12, 300), "b": [*many(12, 9, 200), wl.Text.from_string("?!")]})
+    design = plan_for(held, Asked(), 0, held.groups).design
+    given = held, design, design.groups == 0, np.zeros(22, np.bool_), Settings()
+    at_once, batches = document_vectors(*given), []
+    monkeypatch.setattr("wordlaws.comparison.held._TOKENS_SCANNED", 700)
+    held.scan_words(batches.append)
+    assert len(batches) > 5
+    np.testing.assert_equal(document_vectors(*given), at_once)

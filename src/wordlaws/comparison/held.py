@@ -29,10 +29,11 @@ from wordlaws.stats.observations import Codes
 from wordlaws.text import Text
 from wordlaws.text.corpus import Corpus
 from wordlaws.text.grouping import FOLDER, Labels
-from wordlaws.text.ids import Ids, spanned
+from wordlaws.text.ids import Ids, in_batches, spanned
 from wordlaws.text.rule.lines import Lines
 
 _MOST_DRAWN_EXACTLY = 10**9
+_TOKENS_SCANNED = 1 << 21
 
 
 def _drawn(text: Text, length: int | None, seed: int) -> Text:
@@ -105,9 +106,12 @@ class HeldDocuments:
         return self.subject.word_ids()[spanned(starts, excerpts.lengths)]
 
     def scan_words(self, visit: Callable[[WordBatch], None]) -> None:
-        text = self.corpus.text
-        number_of = np.where(text.is_word, np.arange(len(text.is_word)), mark_numbers(Lines.of(text.vocabulary)))
-        visit(WordBatch.of(0, text.ids, self.corpus.offsets, number_of.astype(np.int32)))
+        text, offsets = self.corpus.text, self.corpus.offsets
+        words = np.arange(len(text.is_word), dtype=np.int32)
+        number_of = np.where(text.is_word, words, mark_numbers(Lines.of(text.vocabulary)))
+        for batch in in_batches(offsets[:-1], _TOKENS_SCANNED):
+            own = offsets[batch.start : batch.stop + 1]
+            visit(WordBatch.of(batch.start, text.ids[own[0] : own[-1]], own - own[0], number_of))
 
     def stretch_means(
         self, measures: Sequence[Measure], length: int | None, settings: Settings, wanted: Mask
