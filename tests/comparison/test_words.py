@@ -6,6 +6,10 @@ from comparison.texts import by_word, drawn, findings, key_words, many
 from scipy import stats
 
 import wordlaws as wl
+from wordlaws.comparison.held import gather
+from wordlaws.comparison.keywords import keywords
+from wordlaws.comparison.plan import Asked, plan_for
+from wordlaws.comparison.word_counts import WordCounts
 
 
 def test_q_values_have_storeys_factor():
@@ -95,3 +99,16 @@ def test_partners_are_not_each_others_nearest():
         for name in ("cosine_nearest", "burrows_nearest"):
             nearest = np.array([distances.names.index(each) for each in distances.neighbours[name]])
             assert np.count_nonzero(nearest % 6 == np.arange(12) % 6) == partners
+
+
+def test_keywords_take_few_bytes_for_each_word_of_each_document(peak_bytes):
+    held = gather({"a": many(0, 300), "b": many(300, 300)})
+    design = plan_for(held, Asked(), 0, held.groups).design
+
+    def search():
+        counts = WordCounts.of(held, design, held.words > 0)
+        keywords(held.vocabulary, counts, design, design.pairs)
+        return counts.counts.nnz
+
+    cells = search()
+    assert peak_bytes(search) < 70 * cells

@@ -33,7 +33,7 @@ def _spread_uses(corpus: Corpus, documents: Codes, types: Sequence[int]) -> Iter
     place_of = np.full(len(corpus.text.vocabulary), -1, np.int16)
     place_of[types] = range(len(types))
     positions = spanned(corpus.offsets[documents], corpus.offsets[documents + 1] - corpus.offsets[documents])
-    places = place_of.take(corpus.text.ids.take(positions))
+    places = place_of[corpus.text.ids.take(positions)]
     hits = np.flatnonzero(places >= 0)
     for uses in split_by(positions[hits], places[hits], len(types)):
         lines = min(_LINES, len(uses))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from wordlaws.comparison.word_counts import WordCounts
 from wordlaws.core.estimate import Z_95
 from wordlaws.core.tables import Table, Term
 from wordlaws.stats.contingency import table_g2
-from wordlaws.stats.observations import Floats
+from wordlaws.stats.observations import Codes, Floats
 
 FEWEST_USES = 10
 """A keyword has so many uses on the two sides together. A handful can pass by having no spread in a small group."""
@@ -45,9 +46,9 @@ class _Moments(NamedTuple):
     users: Floats
 
     @classmethod
-    def of(cls, rows: Any, noise: Floats) -> "_Moments":
+    def of(cls, rows: Any, noise: Floats, types: Codes) -> "_Moments":
         def summed(values: Any) -> Any:
-            return np.bincount(rows.indices, values, rows.shape[1])
+            return np.bincount(rows.indices, values, rows.shape[1])[types]
 
         return cls(rows.shape[0], noise.sum(), summed(rows.data), summed(rows.data**2), summed(rows.data != 0))
 
@@ -101,9 +102,8 @@ def _independent(first: _Moments, second: _Moments, counting: Floats, own_counti
     return _Tests(first.sums / first.size - second.sums / second.size, is_tested, errors)
 
 
-def _paired(words: WordCounts, design: Design, pair: Pair, counting: Floats) -> _Tests:
+def _paired(found: _Moments, counting: Floats) -> _Tests:
     """Student's test of the differences within items."""
-    found = _Moments.of(*words.paired_roots(design, pair))
     size = np.float64(found.size)
     # Identical differences are still no surer than one use more or less in one item.
     errors = [(found.scatter() / (size * (size - 1)), size - 1), (counting * max(found.noise, 1) / size**2, np.inf)]
@@ -127,15 +127,18 @@ def _log_ratios(first: Floats, second: Floats, sizes: tuple[float, float]) -> Fl
 
 
 class _Search:
-    """Tests the words of one pair of groups after another."""
+    """Tests some `types` in one pair of groups after another. They are picked from the sums, which spares a copy."""
 
-    def __init__(self, words: WordCounts, design: Design) -> None:
-        self._words, self._design, self._totals = words, design, words.total(words.groups >= 0)
+    def __init__(self, words: WordCounts, design: Design, totals: Floats, types: Codes) -> None:
+        self._words, self._design, self._totals, self._types = words, design, totals, types
         self._roots, self._noise, self._groups = words.observed_roots()
-        self._all_moments = self._moments(self._groups >= 0)
+
+    @cached_property
+    def _all_moments(self) -> _Moments:
+        return self._moments(self._groups >= 0)
 
     def _moments(self, chosen: Mask) -> _Moments:
-        return _Moments.of(self._roots[np.flatnonzero(chosen)], self._noise[chosen])
+        return _Moments.of(self._roots[np.flatnonzero(chosen)], self._noise[chosen], self._types)
 
     def _counting(self, rates: Floats) -> Floats:
         """The root of a Poisson count has about the variance of the count if that is small, and else of a quarter."""
@@ -144,7 +147,7 @@ class _Search:
     def _tests(self, pair: Pair, counts: tuple[Floats, Floats], sizes: tuple[float, float]) -> _Tests:
         counting = self._counting(np.add(*counts) / sum(sizes))
         if self._words.is_paired(self._design, pair):
-            return _paired(self._words, self._design, pair, counting)
+            return _paired(_Moments.of(*self._words.paired_roots(self._design, pair), self._types), counting)
         own = self._moments(self._groups == pair[0])
         other = self._all_moments.without(own) if pair[1] is None else self._moments(self._groups == pair[1])
         own_counting = [self._counting(uses / size) for uses, size in zip(counts, sizes, strict=True)]
@@ -153,8 +156,9 @@ class _Search:
     def rows(self, pair: Pair, others: int) -> tuple[dict[str, Any], int]:
         """The words with p under 0.05 and the `others` of largest G², strongest first; and how many were tested."""
         words, sides = self._words, self._design.sides(pair, self._words.groups)
-        first, sizes = words.total(sides[0]), (words.sizes[sides[0]].sum(), words.sizes[sides[1]].sum())
-        second = self._totals - first if pair[1] is None else words.total(sides[1])
+        own, sizes = words.total(sides[0]), (words.sizes[sides[0]].sum(), words.sizes[sides[1]].sum())
+        against = self._totals - own if pair[1] is None else words.total(sides[1])
+        first, second = own[self._types], against[self._types]
         tests, ratio = self._tests(pair, (first, second), sizes), _log_ratios(first, second, sizes)
         g2, is_higher = table_g2(first, first + second, sizes[0], sum(sizes)), ratio > 0
         is_common = first + second >= _FEWEST_LISTED_USES
@@ -165,8 +169,8 @@ class _Search:
         p[first + second < FEWEST_USES] = np.nan
         ids = np.flatnonzero(is_listed | (p < ALPHA))
         ids = ids[np.argsort(-g2[ids], kind="stable")]
-        against_dispersion = np.nan if pair[1] is None else _dispersion(words, sides[1], second)
-        dispersion = np.where(is_higher, _dispersion(words, sides[0], first), against_dispersion)
+        against_dispersion = np.nan if pair[1] is None else _dispersion(words, sides[1], against)[self._types]
+        dispersion = np.where(is_higher, _dispersion(words, sides[0], own)[self._types], against_dispersion)
         columns = zip(_NUMBERS, (ratio, g2, first.astype(int), second.astype(int), dispersion, p), strict=True)
         found = {name: cells[ids] for name, cells in columns} | {"id": ids, "place": np.arange(len(ids))}
         return found, int(np.isfinite(p).sum())
@@ -189,10 +193,11 @@ def keywords(vocabulary: Sequence[str], words: WordCounts, design: Design, pairs
 
     The false discovery rate is held over all the pairs together.
     """
-    common = np.flatnonzero(words.total(words.groups >= 0) >= _FEWEST_LISTED_USES)
+    totals = words.total(words.groups >= 0)
+    common = np.flatnonzero(totals >= _FEWEST_LISTED_USES)
     common = np.array(sorted(common.tolist(), key=vocabulary.__getitem__), np.int64)  # so that ties go by spelling
     others = len(common) if len(pairs) == 1 else max(_OTHERS_LISTED // len(pairs), _FEWEST_LISTED)
-    search = _Search(words.of_types(common), design)
+    search = _Search(words, design, totals, common)
     found, tests = zip(*(search.rows(pair, others) for pair in pairs), strict=True)
     table = {name: np.concatenate([each[name] for each in found]) for name in found[0]}
     pair_of = np.repeat(np.arange(len(pairs)), [len(each["id"]) for each in found])

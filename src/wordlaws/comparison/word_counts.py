@@ -54,13 +54,18 @@ def _count_in_windows(
                 in_window[word] = 0
 
 
+def _narrow(indices: Codes) -> NDArray[Any]:
+    """In 32 bits if they fit. One wide array would make SciPy widen all those of a matrix, and of its products."""
+    return indices.astype(np.int32) if indices.max(initial=0) < 2**31 else indices
+
+
 def summing(codes: Codes, count: int, *, mean: bool = False) -> Any:
     """The sparse matrix that adds up, or averages, the rows of each of `count` codes."""
     from scipy.sparse import csr_array
 
     rows = np.flatnonzero(codes >= 0)
     weights = 1 / np.bincount(codes[rows], minlength=count)[codes[rows]] if mean else np.ones(len(rows))
-    return csr_array((weights, (codes[rows], rows)), shape=(count, len(codes)))
+    return csr_array((weights, (_narrow(codes[rows]), _narrow(rows))), shape=(count, len(codes)))
 
 
 def _cut_into_blocks(design: Design, has_text: Mask) -> Mask:
@@ -89,8 +94,8 @@ def _counts_and_roots(held: HeldDocuments, owners: Codes, bounds: Offsets, windo
         row = owners.searchsorted(document)
         stand_in = text.ids[slice(*held.corpus.offsets[document : document + 2])]
         counts[ends[row] : ends[row + 1]] = counted.frequencies()[text.is_word[stand_in]]
-    filled = ends[-1]
-    return [csr_array((each[:filled], types[:filled].copy(), ends), (len(owners), width)) for each in (counts, roots)]
+    filled, shape = ends[-1], (len(owners), width)
+    return [csr_array((each[:filled], types[:filled].copy(), _narrow(ends)), shape) for each in (counts, roots)]
 
 
 def keyword_design(design: Design, plan: Plan) -> Design:
@@ -197,4 +202,4 @@ class WordCounts(NamedTuple):
 
     def total(self, pieces: NDArray[np.bool_]) -> Floats:
         """Each type's count in these pieces."""
-        return self.counts[np.flatnonzero(pieces)].sum(axis=0)
+        return (summing(np.where(pieces, 0, -1), 1) @ self.counts).toarray()[0]  # a product copies no rows
