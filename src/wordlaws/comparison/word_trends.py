@@ -6,7 +6,7 @@ import numpy as np
 
 from wordlaws.comparison.keywords import FEWEST_USES
 from wordlaws.comparison.significance.design import Design, Mask
-from wordlaws.comparison.significance.trends import slope_of_documents
+from wordlaws.comparison.significance.trends import slopes_of_documents
 from wordlaws.comparison.significance.verdicts import ALPHA, false_discovery_rates
 from wordlaws.comparison.word_counts import WordCounts, summing
 from wordlaws.core.tables import Table, Term
@@ -49,11 +49,9 @@ def word_trends(vocabulary: Sequence[str], words: WordCounts, design: Design, is
     roots = (summing(cell_of, len(firsts), mean=True) @ words.roots[np.flatnonzero(is_placed)][:, chosen]).tocsc()
     firsts = documents[firsts]
     layout = design.trend_nests[firsts], None if design.items is None else design.items[firsts]
+    of_each_word = (roots[:, [at]].toarray().ravel() for at in range(len(chosen)))
     with np.errstate(divide="ignore", invalid="ignore"):
-        slopes = [
-            slope_of_documents(design.places[firsts], roots[:, [at]].toarray().ravel(), *layout)
-            for at in range(len(chosen))
-        ]
+        slopes = list(slopes_of_documents(design.places[firsts], of_each_word, *layout))
     early, late = (
         RATE_PER * words.total(part)[chosen] / words.sizes[part].sum() for part in _thirds(words, design, is_on_trend)
     )

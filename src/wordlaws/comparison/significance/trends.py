@@ -1,7 +1,7 @@
 """The slope of a figure along a trend, tested so that neighbours may be alike."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -37,9 +37,8 @@ class _Series(NamedTuple):
     sizes: Codes
 
     @staticmethod
-    def of(x: Floats, y: Floats) -> "_Series":
-        places, place_of, sizes = np.unique(x, return_inverse=True, return_counts=True)
-        means = means_by(y, place_of, len(places))
+    def of(places: Floats, place_of: Codes, y: Floats) -> "_Series":
+        means, sizes = means_by(y, place_of, len(places)), np.bincount(place_of)
         errors = np.bincount(place_of, np.square(y - means[place_of])) / (sizes * (sizes - 1))
         return _Series(places, means, errors, sizes)
 
@@ -113,51 +112,57 @@ def _less_own_mean(values: Floats, items: Codes) -> Floats:
     return values - means_by(values, items, items.max() + 1)[items]
 
 
-def _cell_means(x: Floats, y: Floats, clusters: Codes) -> tuple[Floats, Floats, Codes]:
-    """One point for each cluster at each of its places."""
-    cells, cluster_of = observations(clusters, _numbered(x))
-    places = np.empty(len(cluster_of))
-    places[cells] = x
-    return places, means_by(y, cells, len(cluster_of)), cluster_of
-
-
-def _slope(x: Floats, y: Floats, clusters: Codes, items: Codes | None = None) -> Slope:
-    """The line through the places' means or, with `items`, the line that they share."""
+def _slopes(x: Floats, columns: Iterable[Floats], clusters: Codes, items: Codes | None = None) -> Iterator[Slope]:
+    """For each column, the line through the places' means or, with `items`, the line that they share."""
     clusters = _numbered(clusters)
     count = int(clusters.max(initial=-1)) + 1
-    if count < _FEWEST_OBSERVATIONS or not np.ptp(x):
-        return Slope(Tested.withheld(math.nan, _TOO_FEW), observations=count)
-    if np.ptp(y) <= NO_SPREAD * abs(y.mean()):
-        return Slope(without_spread(0, 1), y.mean(), observations=count)
-    if items is None:
-        x, y, clusters = _cell_means(x, y, clusters)
-        series = _Series.of(x, y)
-        slope, r, error = _weighted_line(x, y, 1 / series.sizes[_numbered(x)], clusters)
-    else:
-        own_x, own_y = _less_own_mean(x, items), _less_own_mean(y, items)
-        slope, r, error = _weighted_line(own_x, own_y, np.ones(len(x)), clusters)
-        # Each item is moved onto the shared line, so that the series shows only what the places have in common.
-        levelled = y.mean() + slope * (x - x.mean()) + own_y - slope * own_x
-        series = _Series.of(*_cell_means(x, levelled, clusters)[:2])
-    tested = series.tested(slope, error) if error else Tested.withheld(slope, "it rests on one observation")
-    return Slope(tested, series.means.mean() - slope * series.places.mean(), r, count)
+    # A cell is one cluster at one of its places.
+    places, place_of = np.unique(x, return_inverse=True)
+    cells, cluster_of_cell = observations(clusters, place_of)
+    place_of_cell = np.empty_like(cluster_of_cell)
+    place_of_cell[cells] = place_of
+    cell_weights = 1 / np.bincount(place_of_cell)[place_of_cell]
+
+    def slope_of(y: Floats) -> Slope:
+        if count < _FEWEST_OBSERVATIONS or len(places) < 2:
+            return Slope(Tested.withheld(math.nan, _TOO_FEW), observations=count)
+        if np.ptp(y) <= NO_SPREAD * abs(y.mean()):
+            return Slope(without_spread(0, 1), y.mean(), observations=count)
+        if items is None:
+            means = means_by(y, cells, len(place_of_cell))
+            slope, r, error = _weighted_line(places[place_of_cell], means, cell_weights, cluster_of_cell)
+        else:
+            own_x, own_y = _less_own_mean(x, items), _less_own_mean(y, items)
+            slope, r, error = _weighted_line(own_x, own_y, np.ones(len(x)), clusters)
+            # Each item is moved onto the shared line, so that the series shows only what the places have in common.
+            levelled = y.mean() + slope * (x - x.mean()) + own_y - slope * own_x
+            means = means_by(levelled, cells, len(place_of_cell))
+        series = _Series.of(places, place_of_cell, means)
+        tested = series.tested(slope, error) if error else Tested.withheld(slope, "it rests on one observation")
+        return Slope(tested, series.means.mean() - slope * series.places.mean(), r, count)
+
+    return map(slope_of, columns)
 
 
-def slope_of_documents(x: Floats, y: Floats, nests: Codes, items: Codes | None) -> Slope:
-    """The trend in a value for each document. Items that stand at several places are compared with themselves."""
-    known = np.isfinite(x) & np.isfinite(y)
-    x, y, nests = x[known], y[known], nests[known]
+def slopes_of_documents(x: Floats, columns: Iterable[Floats], nests: Codes, items: Codes | None) -> Iterator[Slope]:
+    """The trend in each column of finite values. Items that stand at several places are compared with themselves."""
     if items is None or not len(x):
-        return _slope(x, y, nests)
-    items = _numbered(np.where(items[known] < 0, -1 - np.arange(len(x)), items[known]))
+        return _slopes(x, columns, nests)
+    items = _numbered(np.where(items < 0, -1 - np.arange(len(x)), items))
     # A nest is the observation only if it holds whole items.
     holds_items = len(observations(items, nests)[1]) == items.max() + 1
     clusters = nests if holds_items else items
     moves = np.bincount(observations(items, _numbered(x))[1]) > 1
     if moves.sum() < _FEWEST_OBSERVATIONS:
-        return _slope(x, y, clusters)
+        return _slopes(x, columns, clusters)
     paired = moves[items]
-    return _slope(x[paired], y[paired], clusters[paired], _numbered(items[paired]))
+    return _slopes(x[paired], (y[paired] for y in columns), clusters[paired], _numbered(items[paired]))
+
+
+def slope_of_documents(x: Floats, y: Floats, nests: Codes, items: Codes | None) -> Slope:
+    """The trend in a value for each document, among those that have it and a place."""
+    known = np.isfinite(x) & np.isfinite(y)
+    return next(slopes_of_documents(x[known], [y[known]], nests[known], None if items is None else items[known]))
 
 
 def slope_of_sets(means: Mapping[float, Mean]) -> Slope:
