@@ -71,21 +71,21 @@ OTHERS = (
     *(f"simulate {model}" for model in ("simon", "hub-attachment", "directed-fitness", "controlled-growth")),
 )
 
-# Each is a command, and the same job in the library. Beside a text lie its parts as `.jsonl`, and `.sizes` to fit.
+# Each is a command, and the same job in the library. `write_companions` makes the other forms of a text.
 JOBS: dict[str, tuple[str, Callable[[Path], object]]] = {
-    "chapters": ("compare {} --divide chapter", lambda path: wl.compare(wl.read_corpus(path, divide="chapter"))),
+    "chapters": ("compare {}.books --divide chapter", lambda path: _compare_parts(path, "chapter")),
     "sentences": (
         "find {} the --divide sentence",
         lambda path: wl.find(wl.read_corpus(path, divide="sentence"), "the", workers=1),
     ),
-    "dialogue": ("compare {} --divide dialogue", lambda path: wl.compare(wl.read_corpus(path, divide="dialogue"))),
+    "dialogue": ("compare {}.books --divide dialogue", lambda path: _compare_parts(path, "dialogue")),
     "where": (
         "count {} --divide 500 --where part=2",
         lambda path: wl.read_corpus(path, divide=500, where={"part": 2})[0].counts(),
     ),
     "pool": (
         "compare {}.jsonl --pool source",
-        lambda path: wl.compare(wl.read_corpus(f"{path}.jsonl").pool("source")),
+        lambda path: wl.compare(wl.read_corpus(f"{path}.jsonl", workers=1).pool("source"), workers=1),
     ),
     "profile": ("analyze {} --only profile", lambda path: wl.analyze(path, parts=["profile"], workers=1)),
     "lengths": ("analyze {} --only lengths", lambda path: wl.analyze(path, parts=["lengths"], workers=1)),
@@ -113,6 +113,10 @@ JOBS: dict[str, tuple[str, Callable[[Path], object]]] = {
     ),
     "models": ("models {}", lambda path: wl.compare_models(path, workers=1)),
 }
+
+
+def _compare_parts(path: Path, unit: str) -> object:
+    return wl.compare(wl.read_corpus(f"{path}.books", divide=unit, workers=1), workers=1)
 
 
 def _fit(path: Path, family: str) -> object:
@@ -178,7 +182,12 @@ def write_large(folder: Path, megabytes: int) -> Path:
 
 
 def write_companions(path: Path) -> None:
-    """The text in records of up to 4,000 characters, and the characters between its full stops."""
+    """The text as `.books` of up to a million characters, as `.jsonl` records of up to 4,000, and the `.sizes` of
+    the stretches between its full stops."""
+    (books := Path(f"{path}.books")).mkdir()
+    with path.open(encoding="utf-8") as text:
+        for number, book in enumerate(iter(partial(text.read, 10**6), "")):
+            (books / f"{number}.txt").write_text(book, encoding="utf-8")
     step = min(4000, path.stat().st_size // 24)
     with (
         path.open(encoding="utf-8") as text,
