@@ -160,13 +160,13 @@ def json_columns(lines: Iterator[str], wanted: Wanted) -> Iterator[Columns]:
     """A record is an object, or the bare text or tokens."""
 
     def columns(values: list[Any]) -> Columns:
-        errors = {index: value.args[0] for index, value in enumerate(values) if isinstance(value, InputError)}
-        for index in errors:
-            wanted.account.leave_out("broken records", values[index].args[1])
-        rows = [
-            value if type(value) is dict else {} if isinstance(value, InputError) else {wanted.names[0]: value}
-            for value in values
-        ]
+        rows, errors = list(values), {}
+        for index in [index for index, value in enumerate(values) if type(value) is not dict]:
+            if isinstance(value := values[index], InputError):
+                rows[index], errors[index] = {}, value.args[0]
+                wanted.account.leave_out("broken records", value.args[1])
+            else:
+                rows[index] = {wanted.names[0]: value}
         cells: dict[str, list[Any]] = {}
         for key in dict.fromkeys(chain.from_iterable(rows)):
             column = [row.get(key) for row in rows]
