@@ -340,3 +340,11 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_results(run, cluster, libr
     assert there.table["longest_equal_length"][6] == 7
     sweep = "simulate", "simon", "--alpha", 0.1, "--start", 10, "--samples", 3, "--json"
     assert run(*sweep, "--scheduler", address)[:2] == run(*sweep)[:2]
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device stands for a full disk")
+def test_a_full_disk_is_named_as_the_cause_when_parquet_is_written(tmp_path):
+    table = wl.corpus(["One two three.", "Four five."], tmp_path / "out", measures=["types"]).table
+    (tmp_path / "full.parquet").symlink_to("/dev/full")
+    with pytest.raises(OSError, match=r"^No space left"):
+        table.write_parquet(tmp_path / "full.parquet")

@@ -4,7 +4,7 @@ import tempfile
 import threading
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -22,6 +22,11 @@ Shelved = Callable[[], bytes]
 """A call that gives the bytes back."""
 
 
+def _discard(file: Any) -> None:
+    with suppress(OSError):  # on a full disk, closing tries once more to write what is no longer wanted
+        file.close()
+
+
 class Shelf:
     """Beyond a few megabytes, a temporary file in `folder`. Any thread may use it.
 
@@ -32,7 +37,7 @@ class Shelf:
         place = {"dir": folder, "prefix": ".", "suffix": SCRATCH_SUFFIX}
         self._file = tempfile.SpooledTemporaryFile(_HELD_IN_MEMORY, **place)  # type: ignore[call-overload]  # noqa: SIM115
         self.folder, self._lock, self._size = folder, threading.Lock(), 0
-        self.close = weakref.finalize(self, self._file.close)
+        self.close = weakref.finalize(self, _discard, self._file)
 
     def put(self, content: bytes) -> Shelved:
         start = self.reserve(len(content))

@@ -148,14 +148,12 @@ class StoredTable(Table):
 
     def write_parquet(self, path: Path) -> None:
         stamp = json.dumps({"format_version": FORMAT_VERSION, "settings": self.settings})
+        options: Any = {"compression": "zstd", "compression_level": 1, "row_group_size": _ROWS_IN_A_GROUP}
         with self.columns.shelved.scanning(path.parent) as rows, path.open("wb") as file:
-            rows.sink_parquet(
-                file,
-                compression="zstd",
-                compression_level=1,
-                row_group_size=_ROWS_IN_A_GROUP,
-                metadata={"wordlaws": stamp},
-            )
+            try:
+                rows.sink_parquet(file, metadata={"wordlaws": stamp}, **options)
+            except pl.exceptions.ComputeError as error:  # so polars reports a full disk
+                raise OSError(str(error).rpartition(": ")[2]) from error
 
     def write_csv(self, path: Path) -> None:
         """What `save` writes as CSV, many times sooner."""
