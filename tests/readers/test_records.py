@@ -219,3 +219,10 @@ def test_reading_a_remote_file_leaves_its_fingerprint(key, counts):
 def test_other_numbers_beside_words_are_no_counts(table):
     with pytest.raises(wl.WordlawsError, match="no column named text"):
         read(table, "a.csv")
+
+
+@pytest.mark.parametrize("ending", ["-", "- ", "-\n", "\u2010"])
+def test_a_hyphen_joins_no_two_records(ending, tmp_path):
+    path = tmp_path / "two.jsonl"
+    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in (f"well known{ending}", "Fact two")))
+    assert list(wl.count_words(path).counts) == ["fact", "known", "two", "well"]

@@ -15,6 +15,7 @@ from wordlaws.readers.files.source import Content
 from wordlaws.readers.registry import reads
 from wordlaws.readers.sample import Sample
 from wordlaws.text.outline.marks import unmarked
+from wordlaws.text.rule.hyphens import with_final_hyphen_kept
 
 if TYPE_CHECKING:
     from email.message import MIMEPart
@@ -103,4 +104,4 @@ def pieces(content: Content, options: ReadOptions, findings: Findings) -> list[s
     findings.account.leave_out("headers")
     shown = (_shown(message_from_bytes(each, Part), findings.account) for each in messages)
     bodies = (join_paragraphs(_decoded(part, options.encoding, findings) for part in parts) for parts in shown)
-    return ["\n\n\f".join(bodies)]
+    return ["\n\n\f".join(map(with_final_hyphen_kept, bodies))]

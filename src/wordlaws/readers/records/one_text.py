@@ -13,6 +13,7 @@ from wordlaws.readers.files.source import Content
 from wordlaws.readers.records.columns import NoTextColumn
 from wordlaws.readers.records.frequency_lists import frequency_list
 from wordlaws.readers.records.record_files import Records, records_of
+from wordlaws.text.rule.hyphens import with_final_hyphen_kept
 from wordlaws.text.rule.scan_kernels import PAGE, PARAGRAPH, SENTENCE
 from wordlaws.text.tokenizer.ready_made import Annotated, Column, Counted
 
@@ -38,7 +39,7 @@ def _bodies(batches: Iterable[Records], notes: list[str]) -> Iterator[list[Any]]
 def _strings(batches: Iterable[list[Any]]) -> Iterator[str]:
     for number, bodies in enumerate(batches):
         strings = (body if type(body) is str else " ".join(map(str, body)) for body in bodies)
-        joined = _NEXT_RECORD.join(string.replace("\f", "\n") for string in strings)
+        joined = _NEXT_RECORD.join(with_final_hyphen_kept(string.replace("\f", "\n")) for string in strings)
         yield _NEXT_RECORD * bool(number) + joined.replace("\r\n", "\n")
 
 

@@ -42,6 +42,11 @@ def with_breaks(text: str, places: Iterable[int]) -> str:
     return "".join([*pieces, text[done:]]) if pieces else text
 
 
+def with_final_hyphen_kept(document: str) -> str:
+    """A document that is to be one page among others. A further line end keeps its last word from the next's first."""
+    return document + "\n" if document.rstrip(" \t").endswith(tuple(LINE_HYPHENS)) else document
+
+
 def _unbroken_words(text: str) -> set[str]:
     chunks = set(text.replace("\f", "").lower().split())
     return set(_WORD.findall(" ".join(chunks)))
