@@ -3,6 +3,7 @@ import pytest
 from scipy.optimize import minimize
 from scipy.stats import chi2
 
+import wordlaws as wl
 from wordlaws.core.errors import InputError
 from wordlaws.stats import (
     CutoffPowerLaw,
@@ -104,3 +105,8 @@ def test_lookup_by_name():
 def test_nested_rivals_are_tested_by_chi_squared(name, degrees):
     rival = fit_power_law(CutoffPowerLaw(2, 0.02, discrete=True).sample(500, rng=0), xmin=1).rivals()[name]
     assert rival.nested and rival.p_value == pytest.approx(chi2.sf(-2 * rival.ratio, degrees))
+
+
+def test_a_p_value_too_small_for_a_float_is_printed_as_a_bound():
+    rivals = wl.fit_distribution(np.random.default_rng(0).lognormal(3, 0.5, 50_000), "lognormal").rivals()
+    assert rivals["power_law"].p_value.at_floor and "< 1e-300" in repr(rivals)

@@ -9,9 +9,9 @@ import numpy as np
 
 from wordlaws.comparison.significance.design import Design, Mask, Pair
 from wordlaws.comparison.significance.differences import welch_freedom
-from wordlaws.comparison.significance.verdicts import ALPHA, LEAST_P, false_discovery_rates, student_p
+from wordlaws.comparison.significance.verdicts import ALPHA, false_discovery_rates, student_p
 from wordlaws.comparison.word_counts import WordCounts
-from wordlaws.core.estimate import Z_95
+from wordlaws.core.estimate import LEAST_P, Z_95
 from wordlaws.core.tables import Table, Term
 from wordlaws.stats.contingency import table_g2
 from wordlaws.stats.observations import Codes, Floats

@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from wordlaws.core.errors import TooLittleData
 
+LEAST_P = 1e-300
 Z_95 = 1.959963984540054
 """Half the width of a 95% normal interval, in standard errors."""
 
@@ -154,3 +155,8 @@ class Estimate(float):
     def __repr__(self) -> str:
         details = "".join(f", {name}={detail!r}" for name, detail in self.details().items())
         return f"Estimate({self.value!r}{details})"
+
+
+def floored(p: float) -> Estimate:
+    """A p-value, marked if it is too small for a float."""
+    return Estimate(LEAST_P, at_floor=True) if p <= LEAST_P else Estimate(p)

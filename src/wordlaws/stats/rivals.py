@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
-from wordlaws.core.estimate import format_number
+from wordlaws.core.estimate import floored, format_number
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
 from wordlaws.stats.distribution import Distribution
@@ -164,7 +164,7 @@ def rank_rivals(
                 log_likelihood=log_likelihood,
                 bic=bic(log_likelihood / autocorrelation_time, family.parameter_count, independent),
                 ratio=ratio,
-                p_value=p_value,
+                p_value=None if p_value is None else floored(p_value),
                 nested=_is_nested(own, family),
                 boundary=fitted.boundary,
                 distribution=fitted.distribution,

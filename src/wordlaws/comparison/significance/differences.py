@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordlaws.comparison.significance.verdicts import Tested, floored
-from wordlaws.core.estimate import Estimate
+from wordlaws.comparison.significance.verdicts import Tested
+from wordlaws.core.estimate import Estimate, floored
 from wordlaws.stats.observations import Floats
 
 TOO_FEW = "it needs two observations on each side, or a single text's interval"

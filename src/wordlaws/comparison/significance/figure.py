@@ -12,7 +12,8 @@ from wordlaws.comparison.significance.design import Design, Mask, Pair
 from wordlaws.comparison.significance.differences import Mean
 from wordlaws.comparison.significance.resampling import Resampler
 from wordlaws.comparison.significance.trends import slope_of_documents, slope_of_sets
-from wordlaws.comparison.significance.verdicts import ALPHA, Tested, floored, student_point
+from wordlaws.comparison.significance.verdicts import ALPHA, Tested, student_point
+from wordlaws.core.estimate import floored
 from wordlaws.stats.observations import Floats, means_by, split_by
 
 _UNEVENLY_MISSING = 0.2

@@ -7,18 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordlaws.core.estimate import Estimate
+from wordlaws.core.estimate import Estimate, floored
 from wordlaws.core.parallel import generator
 from wordlaws.stats.observations import Floats
 
 ALPHA = 0.05
-LEAST_P = 1e-300
 _NORMAL_DRAWS = 9999
-
-
-def floored(p: float) -> Estimate:
-    """A p-value, marked if it is too small for a float."""
-    return Estimate(LEAST_P, at_floor=True) if p <= LEAST_P else Estimate(p)
 
 
 def student_point(freedom: Any, alpha: float) -> Any:
