@@ -1,5 +1,6 @@
 """What every result shares: JSON, tables, and display in a terminal or a notebook."""
 
+import io
 import json
 import math
 import re
@@ -78,6 +79,13 @@ def to_json_value(value: Any) -> Any:
     return value
 
 
+def json_text(data: Any) -> str:
+    """Indented JSON. `json.dumps` would first hold all its pieces, in several times the memory."""
+    text = io.StringIO()
+    text.writelines(json.JSONEncoder(indent=1, allow_nan=False).iterencode(data))
+    return text.getvalue()
+
+
 @dataclass_transform(frozen_default=True, eq_default=False, kw_only_default=True, field_specifiers=(bulk,))
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Result:
@@ -133,7 +141,7 @@ class Result:
 
     def to_json(self, *, quotes: bool = False) -> str:
         """`to_dict` as JSON."""
-        return json.dumps(self.to_dict(quotes=quotes), indent=1, allow_nan=False)
+        return json_text(self.to_dict(quotes=quotes))
 
     def __repr__(self) -> str:
         return "\n\n".join(map(repr, self.summary()))

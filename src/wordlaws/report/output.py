@@ -1,6 +1,5 @@
 """A result as figures, as a summary for the terminal, or as the file that an extension names."""
 
-import json
 import shutil
 import textwrap
 from collections.abc import Mapping
@@ -13,7 +12,7 @@ from wordlaws.core.errors import InputError, check_choice
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.files import FilePath, write_file
 from wordlaws.core.recipe import Recipe
-from wordlaws.core.results import PAGE_KEY, Result
+from wordlaws.core.results import PAGE_KEY, Result, json_text
 from wordlaws.core.tables import TABLE_SUFFIXES, printable, save_workbook
 from wordlaws.measures.measured import MeasureValues
 from wordlaws.report.figure import FigureSet
@@ -92,7 +91,7 @@ def plot(result: Result) -> FigureSet:
 def _json_file(result: Result) -> str:
     # A vocabulary's values are all that its page needs.
     page = {} if isinstance(result, Vocabulary) else {PAGE_KEY: pack(page_of(result))}
-    return json.dumps(result.to_dict(quotes=True) | page, indent=1, allow_nan=False) + "\n"
+    return json_text(result.to_dict(quotes=True) | page) + "\n"
 
 
 def save(
