@@ -279,7 +279,9 @@ def test_of_many_breaks_only_the_sharpest_are_drawn(monkeypatch):
 
 def test_a_break_is_quoted_and_does_not_take_the_words_of_the_next():
     words = joined((0, 20_000), (1, 7000), (2, 20_000))
-    first, second = profile_of(words).breaks.to_dicts()
+    analysis = wl.analyze(wl.Text.from_string(spelled(words)), parts=["profile"])
+    first, second = analysis.profile.breaks.to_dicts()
+    assert first["opening"] in analysis.to_json(quotes=True) and first["opening"] not in analysis.to_json()
     assert first["opening"] == spelled(words[first["word"] :][:6])
     assert first["rising"].startswith("w1,") and second["rising"].startswith("w2,")
     assert "w2" not in first["rising"].split(", ")

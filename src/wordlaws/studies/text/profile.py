@@ -1,6 +1,7 @@
 """A text from start to end: chosen measures along it, its chapters and its breaks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
@@ -26,7 +27,7 @@ _BREAK_TERMS = {
     "chapter": Term("chapter", ""),
     "into_chapter": Term("words into it", "0 if the break is at the chapter's start."),
     "opening": Term("first words after it", ""),
-    "rising": Term("words that rise", ""),
+    "rising": Term("words that rise", "Over 5,000 to 80,000 words on each side, and no further than the next break."),
     "falling": Term("words that fall", ""),
 }
 
@@ -71,8 +72,8 @@ class Profile(Result, stored_as="profile"):
     Attributes:
         along: The middle of each stretch (chunk) of `stretch_length` words, and the measures' values in it.
         chapters: Each chapter's start and `title`.
-        breaks: Each break's `strength`, the `threshold`, its `chapter` and the words `into_chapter`, the `opening`
-            words after it, and those `rising` and `falling` most.
+        breaks: Each break's `strength`, the `threshold`, its `chapter` and the words `into_chapter`, and the words
+            `rising` and `falling` most. Files have the `opening` words after it only with `quotes`.
         cuts: The `strength` of a cut at every thousandth word; None if the breaks are `missing`.
         threshold: A cut above it is sharper than any in 95% of English novels of this length.
         missing: Why a measure, or the search for "breaks", was left out.
@@ -106,6 +107,10 @@ class Profile(Result, stored_as="profile"):
             threshold=threshold(len(words)) if cuts else None,
             missing=missing,
         )
+
+    def without_quotes(self) -> Self:
+        places = {name: cells for name, cells in self.breaks.columns.items() if name != "opening"}
+        return replace(self, breaks=replace(self.breaks, columns=places))
 
     def summary(self) -> list[Table]:
         return [self.breaks, self.along]
