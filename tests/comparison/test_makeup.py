@@ -8,6 +8,8 @@ from comparison.texts import by_word, drawn, findings, many, row_of, strings
 
 import wordlaws as wl
 from wordlaws.report.output import summary
+from wordlaws.report.page import leading, sections
+from wordlaws.report.topics.makeup import _percent
 
 SPOILERS = {
     "empty": (lambda text: "", "are empty or unreadable"),
@@ -146,3 +148,16 @@ def test_a_nested_share_is_said_to_be_that_of_the_average_author():
 def test_documents_too_short_for_the_tests_of_words_are_counted_and_not_their_blocks():
     result = wl.compare({"long": many(0, 1, 20_000), "longer": many(1, 1, 30_000), "short": many(2, 1, 40)})
     assert any(note.startswith("Too short for the tests of words: 1 of the documents.") for note in result.notes)
+
+
+@pytest.mark.parametrize(("share", "said"), [(0.000443, "0.044%"), (0.004, "0.4%"), (0.3, "30%"), (0, "0%")])
+def test_a_tiny_share_is_not_rounded_to_zero(share, said):
+    assert _percent(share) == said
+
+
+def test_the_measures_of_a_set_that_differ_most_clearly_have_the_smallest_p():
+    groups = {"a": many(0, 200, 30), "b": many(200, 200, 30, 1.6)}
+    result = wl.compare(groups, measures="sets")
+    [opening] = (each for _, each in leading(sections(result)) if "most clearly" in each)
+    p_values = {row["figure"]: row["p_value"] for row in result.differences.to_dicts() if row["differs"]}
+    assert list(opening.measures) == sorted(p_values, key=p_values.get)[:3] != list(p_values)[:3]

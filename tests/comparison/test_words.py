@@ -112,3 +112,9 @@ def test_keywords_take_few_bytes_for_each_word_of_each_document(peak_bytes):
 
     cells = search()
     assert peak_bytes(search) < 70 * cells
+
+
+def test_delta_shows_columns_of_groups_only_if_there_are_groups():
+    for given, has_groups in ((many(0, 6), False), ({"a": many(0, 3), "b": many(3, 3)}, True)):
+        [shown] = wl.compare(given if has_groups else wl.Corpus.of(given), measures="mattr").distances.summary()
+        assert ("cosine_group" in shown.columns, "by_chance" in shown.columns) == (has_groups, has_groups)

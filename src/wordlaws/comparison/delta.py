@@ -39,7 +39,9 @@ class DeltaDistances(Result, stored_as="distances"):
     variance_mapped: float
 
     def summary(self) -> list[Table]:
-        return [self.neighbours]
+        has_groups = any(self.neighbours["group"])
+        shown = (name for name in self.neighbours.columns if has_groups or not name.endswith(("group", "by_chance")))
+        return [Table(self.neighbours.title, {name: self.neighbours[name] for name in shown})]
 
     def tables(self) -> dict[str, Table]:
         matrices = {"burrows": ("Burrows' Delta", self.burrows), "cosine": ("Cosine Delta", self.cosine)}

@@ -226,7 +226,7 @@ def difference_findings(
     if not (tested := tested_among(rows)):
         return [f"No difference could be tested: {row['untested']}." for row in rows[:1]]
     largest: dict[str, Row] = {}
-    for row in sorted((row for row in rows if row["differs"]), key=effect_of, reverse=True):
+    for row in sorted((row for row in rows if row["differs"]), key=lambda row: (-effect_of(row), row["p_value"])):
         largest.setdefault(row["figure"], row)
     findings: list[str] = [
         Finding.of(each, pictures.get(each.measures[0]) if len(comparison.overall) else None)

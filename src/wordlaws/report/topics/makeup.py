@@ -5,7 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from wordlaws.comparison.figures import FigureComparison
+from wordlaws.comparison.makeup import SHORTEST_COPY
 from wordlaws.comparison.significance.figure import Row
+from wordlaws.core.estimate import format_number
 from wordlaws.report.figure import Figure
 from wordlaws.report.page import Finding, Section
 from wordlaws.report.phrases import label_of
@@ -27,7 +29,10 @@ _LEFT_OUT = "They are left out, so the measures describe only the rest."
 _SHARES = {
     "empty": ("are empty or unreadable", _LEFT_OUT),
     "too_short": ("are too short to measure", _LEFT_OUT),
-    "duplicated": ("are exact copies of another", "Copies stay in the measures of a set."),
+    "duplicated": (
+        "are exact copies of another",
+        f"That counts copies of {SHORTEST_COPY} words or more within a group. They stay in the measures of a set.",
+    ),
     "looping": ("loop", "They stay in the measures."),
 }
 _METHOD = (
@@ -42,6 +47,8 @@ _TEXT = (
 
 
 def _percent(share: float) -> str:
+    if 0 < share < 0.001:
+        return f"{format_number(100 * share, 2)}%"
     return f"{share:.1%}" if 0 < share < 0.1 or 0.99 < share < 1 else f"{share:.0%}"
 
 
