@@ -206,7 +206,8 @@ def test_short_records_lead_with_measures_that_most_have(texts, tmp_path):
     study = wl.corpus([*posts, *texts[20:24], posts[20], posts[20], posts[0], posts[0]], tmp_path)
     first, second, copies, *_ = findings(study)
     assert not {*first.measures, *second.measures} & {"mattr", "clustering"}
-    assert first.figure.series[0].y.sum() == study.documents - study.failed - 2
+    assert first.figure.caption.startswith("Not drawn: 2 documents above")
+    assert first.figure.series[0].y.sum() + 2 == study.documents - study.failed - 2
     assert "4 exact duplicates" in copies and "The medians leave out 2 of the exact duplicates: those of 10" in copies
     [entropy] = findings(wl.corpus(posts, tmp_path, measures=["entropy"]))
     assert entropy.endswith("It depends strongly on their length.")
@@ -229,6 +230,22 @@ def test_a_table_on_disk_is_the_same_and_outlasts_its_folder(texts, everything, 
     shutil.rmtree(tmp_path / "out", ignore_errors=True)
     for table in (study.table, pickle.loads(pickle.dumps(study)).table):
         assert_frame_equal(table.to_polars(), expected)
-        assert_frame_equal(table.taken(np.array([0, 6, 7, 41])), expected[[0, 6, 7, 41]])
+        assert_frame_equal(table.frame_of(np.array([0, 6, 7, 41])), expected[[0, 6, 7, 41]])
         assert table["document"] == expected["document"].to_list()
     assert study.distributions.to_dicts() == everything.distributions.to_dicts()
+
+
+def test_a_stored_table_gives_rows_as_any_table_does(everything):
+    for table in (everything.table, everything.frequencies):
+        rows = list(table.rows())
+        assert list(table.taken([5, 1, -1]).rows()) == [rows[5], rows[1], rows[-1]]
+        assert list(table.taken(np.arange(len(rows)) % 7 == 3).rows()) == rows[3::7]
+        assert list(table.head(-3).rows()) == rows[:-3]
+
+
+def test_a_histogram_of_small_counts_has_even_bins_and_names_the_freaks_that_it_leaves_out(tmp_path):
+    texts = [" ".join(f"w{at}x{word}" for word in range(5 + at % 48)) for at in range(480)]
+    figure = wl.plot(wl.corpus([*texts, "far " * 900], tmp_path, measures=["types"]))["words_distribution"]
+    [bars] = figure.series
+    assert set(bars.y) == {30} and (bars.x[0], bars.x_end[-1]) == (4.5, 52.5)
+    assert figure.caption == "Not drawn: 1 document above 52.50."

@@ -97,7 +97,7 @@ def _of_table(
     table: StoredTable, words: Codes, run: Run, repeats: Repeats | None, tested: Sequence[Any]
 ) -> dict[str, Any]:
     """The members of a study that come from its table. Copies, if any are known, count once in the statistics."""
-    set_aside, failed = np.flatnonzero(repeats.is_dropped if repeats else []), table.taken(table.rows_with("error"))
+    set_aside, failed = np.flatnonzero(repeats.is_dropped if repeats else []), table.frame_of(table.rows_with("error"))
     errors = {name: failed[name].to_list() for name in ("document", "error")}
     columns = Lazy((each.name for each in run.rules.measures), partial(table.numbers, left_out=set_aside))
     return {

@@ -131,12 +131,15 @@ class StoredTable(Table):
         """The numbers of the rows that have a cell in this column."""
         return np.flatnonzero(np.concatenate([piece.is_not_null().to_numpy() for piece in self.columns.pieces(name)]))
 
-    def taken(self, numbers: NDArray[np.int64]) -> Any:
+    def frame_of(self, numbers: NDArray[np.int64]) -> Any:
         """The rows with these rising numbers, as a polars frame."""
         return pl.concat([self.columns.empty, *map(_compact, self.columns.shelved.taken(numbers))])
 
+    def taken(self, rows: Any) -> Table:
+        return Table(self.title, self.columns, self.terms).taken(rows)
+
     def head(self, count: int) -> Table:
-        rows = self.taken(np.arange(min(count, len(self))))
+        rows = self.frame_of(np.arange(len(range(len(self))[:count])))
         return Table(self.title, rows.to_dict(as_series=False), self.terms)
 
     def rows(self) -> Iterator[tuple[Any, ...]]:

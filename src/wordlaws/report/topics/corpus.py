@@ -27,37 +27,52 @@ from wordlaws.report.phrases import counted, label_of, subject_of, with_interval
 from wordlaws.report.series import Axis, Series, by_group
 from wordlaws.report.topics.comparison import figure_sections
 from wordlaws.stats.lines import log_spaced
+from wordlaws.stats.observations import Floats
 
 _STRONG_CORRELATION = 0.5
 _MOST_GROUPS_SHOWN = 12
+_MOST_BINS, _LEAST_FOR_LOG_BINS = 40, 50
 _DRAWN_LAWS = ("set_heaps", "set_taylor")
 _SET_INTERVALS = "The 95% intervals of the whole set come from a jackknife over eight groups of its documents."
 
 
-def _figures(study: CorpusStudy, shown: Any, name: str) -> list[Figure]:
-    values, log = shown[name].to_numpy().astype(float), catalogue()[name].whole
-    known = study.table.numbers(name, study.set_aside)
-    known = known[np.isfinite(known)]
-    log = log and bool(known.min() > 0)
-    counts, edges = np.histogram(np.log(known) if log else known, bins=min(40, 2 + int(len(known) ** 0.5)))
-    edges = np.exp(edges) if log else edges
-    title, axis = label_of(name), Axis(label_of(name), log=log)
-    bars = [Series("documents", edges[:-1], counts, "bar", x_end=edges[1:])]
-    histogram = Figure(
+def _histogram(name: str, known: Floats) -> Figure:
+    """Small whole numbers get bins of equal width, as logarithmic ones would hold one of them here and two there."""
+    low, first, third, top = np.quantile(known, [0, 0.25, 0.75, 0.99], method="higher", overwrite_input=True)
+    is_whole, bins = catalogue()[name].whole, min(_MOST_BINS, 2 + int(len(known) ** 0.5))
+    if log := bool(is_whole and low > 0 and first >= _LEAST_FOR_LOG_BINS):
+        counts, log_edges = np.histogram(np.log(known), bins)
+        edges = np.exp(log_edges)
+    else:
+        # A few freaks would put all the others in one bar.
+        high = known.max(where=known <= third + 3 * (third - first), initial=top)
+        if is_whole:
+            width = np.ceil((high - low + 1) / bins)
+            bins = int((high - low) // width) + 1
+            low, high = low - 0.5, low - 0.5 + width * bins
+        counts, edges = np.histogram(known, bins, (low, high))
+    beyond = len(known) - counts.sum()
+    return Figure(
         f"{name}_distribution",
-        f"Distribution of {title}",
-        axis,
+        f"Distribution of {label_of(name)}",
+        Axis(label_of(name), log=log),
         Axis("documents", zero=True),
-        bars,
+        [Series("documents", edges[:-1], counts, "bar", x_end=edges[1:])],
+        caption=f"Not drawn: {counted(beyond, 'document')} above {format_number(edges[-1])}." if beyond else "",
         height=200,
     )
+
+
+def _figures(study: CorpusStudy, shown: Any, name: str) -> list[Figure]:
+    values, known = shown[name].to_numpy().astype(float), study.table.numbers(name, study.set_aside)
+    histogram = _histogram(name, known[np.isfinite(known)])
     if name == "words":
         return [replace(histogram, width=940)]
     points = by_group(shown["group"].to_list(), shown["words"].to_numpy(), values, shown["document"].to_list())
     length = Axis("words", log=True)
     return [
         histogram,
-        Figure(f"{name}_length", f"Dependence of {title} on length", length, axis, points, height=200),
+        Figure(f"{name}_length", f"Dependence of {label_of(name)} on length", length, histogram.x, points, height=200),
     ]
 
 
@@ -238,7 +253,7 @@ def _set_section(study: CorpusStudy) -> Section:
 
 @sections.register
 def _(study: CorpusStudy) -> list[Section]:
-    shown = study.table.taken(shown_documents(study.documents))
+    shown = study.table.frame_of(shown_documents(study.documents))
     parts = figure_sections(study.figure_comparison) if study.figure_comparison else []
     measured = [
         name for name in study.distributions.columns.get("figure", ()) if name == "words" or catalogue()[name].compared
