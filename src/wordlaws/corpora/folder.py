@@ -176,10 +176,10 @@ def has_results(folder: Path) -> bool:
         return False
 
 
-def write_results(folder: Path, study: CorpusStudy) -> None:
+def write_results(folder: Path, study: CorpusStudy, workers: int | None) -> None:
     """Replace all the earlier results, or none."""
     writers: dict[str, Callable[[Path], object]] = {
-        DOCUMENTS_CSV: study.table.write_csv,
+        DOCUMENTS_CSV: lambda path: study.table.write_csv(path, workers),
         DOCUMENTS: study.table.write_parquet,
         FREQUENCIES: study.frequencies.write_parquet,
         SUMMARY: lambda path: path.write_text(study.to_json() + "\n", encoding="utf-8"),

@@ -156,5 +156,5 @@ def corpus(
         if study.failed == study.documents and files.has_results(folder):
             name, cause = next(study.errors.rows())
             raise InputError(f"no document could be measured, so the earlier results stay ({name}: {cause})")
-        files.write_results(folder, study)
+        files.write_results(folder, study, workers)
     return study

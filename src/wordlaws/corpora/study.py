@@ -1,6 +1,6 @@
 """From the journal to a corpus's study: what the rows show, and as much of the whole as was asked for."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -101,7 +101,6 @@ def _of_table(
     errors = {name: failed[name].to_list() for name in ("document", "error")}
     columns = Lazy((each.name for each in run.rules.measures), partial(table.numbers, left_out=set_aside))
     return {
-        "table": table,
         "set_aside": set_aside,
         "failed": len(errors["error"]),
         "errors": Table("Documents that failed", errors if errors["error"] else {}),
@@ -180,20 +179,24 @@ def studied(
         outliers = _outliers(supply, plan, repeats, run) if wanted.outliers and repeats else None
         at_equal_length = _at_equal_length(compared, chosen(wanted.names))
         table = document_table(run, listing, parts, plan.design, copies, outliers, at_equal_length, settings)
-        return _of_outliers(outliers, listing, source, run) | _of_table(table, supply.words, run, repeats, counts)
+        return _of_outliers(outliers, listing, source, run) | {"table": table}
 
-    jobs: list[Callable[[], dict[str, Any]]] = [of_documents, partial(_of_set, laws, run, wanted)]
-    halves = parallel_map(lambda job: job(), jobs, workers=run.workers)
+    def of_words() -> dict[str, Any]:
+        found, groups = _of_set(laws, run, wanted), plan.design.names
+        return found | {"frequencies": frequency_table(supply.known, pooled, groups, run.shelf.folder, settings)}
+
+    halves = parallel_map(lambda job: job(), [of_documents, of_words], workers=run.workers)
+    pooled = laws = None  # their sums make room for the table's columns
     return summary.CorpusStudy(
         documents=len(supply.words),
         words=int(supply.words.sum()),
         types=len(supply.known.totals),
         notes=without_choices(notes),
         settings=settings,
-        frequencies=frequency_table(supply.known, pooled, plan.design.names, run.shelf.folder, settings),
         made_by=recipe_of_call("corpus", read, {key: settings[key] for key in settings if key != "reading"}, notes),
         **_of_comparison(supply, plan, compared),
         **_of_copies(copies, listing),
+        **_of_table(halves[0]["table"], supply.words, run, repeats, counts),
         **halves[0],
         **halves[1],
     )

@@ -37,7 +37,7 @@ class JournalDocuments:
     def __init__(self, run: Run, parts: Sequence[Part], listing: Listing, listed: Sequence[str]) -> None:
         self._run, self._parts, self._listing = run, parts, listing
         self.known = JournalWords(run, parts)
-        self._pooled: Pooled | None = None
+        self._copies: Copies | None = None
         self.columns, self.listed = Lazy({FOLDER: None} | listing.facts, self._cells), listed
         self.words = np.fmax(run.columns(parts, ["words"])["words"], 0).astype(np.int64)
         self.has_order = np.broadcast_to(True, len(self.words))
@@ -58,12 +58,13 @@ class JournalDocuments:
 
     def pool(self, design: Design, block_of: Any, wanted: Sequence[Excerpts]) -> Pooled:
         """Pool the words. That pass also finds the copies, so it comes before any comparison."""
-        self._pooled = pool_words(self._run, self.known, design, block_of, wanted)
-        return self._pooled
+        pooled = pool_words(self._run, self.known, design, block_of, wanted)
+        self._copies = pooled.copies
+        return pooled
 
     def copies(self) -> Copies:
-        assert self._pooled
-        return self._pooled.copies
+        assert self._copies
+        return self._copies
 
     def zeros(self, dtype: DTypeLike) -> Any:
         return self._run.shelf.column(len(self.words), dtype)

@@ -1,6 +1,8 @@
 """The tables of a corpus. They are built and read a batch at a time, as there may be millions of rows."""
 
+import io
 import json
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,10 +12,11 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike, NDArray
 
+from wordlaws.core.parallel import lazy_map
 from wordlaws.core.results import FORMAT_VERSION
 from wordlaws.core.tables import _FORMULA, Table
 from wordlaws.corpora.outcome import Strings
-from wordlaws.corpora.shelf import Shelf, ShelvedFrames
+from wordlaws.corpora.shelf import Shelf, Shelved, ShelvedFrames
 from wordlaws.readers.records.collection import Batch
 from wordlaws.readers.records.record_files import short_cells
 from wordlaws.stats.observations import Floats
@@ -81,8 +84,14 @@ class _ShelvedColumns(Lazy):
     """The columns of shelved frames, as lists or arrays. Those that are asked for are kept."""
 
     def __init__(self, frames: Iterable[pl.DataFrame], folder: Path | None) -> None:
-        self.shelved, self.empty = ShelvedFrames(Shelf(folder)), pl.DataFrame()
+        shelf = Shelf(folder)
+        self.shelved, self.empty = ShelvedFrames(shelf), pl.DataFrame()
+        # Numbers are also kept plain, by their first rows: a frame is slow to open for one column.
+        self.plain: dict[str, dict[int, Shelved]] = defaultdict(dict)
         for frame in frames:
+            for column in frame:
+                if column.dtype.is_numeric() and column.count():
+                    self.plain[column.name][len(self.shelved)] = shelf.put(column.to_numpy().astype(float).tobytes())
             self.shelved.add(frame)
             self.empty = frame.clear()
         super().__init__(self.empty.columns, self._column)
@@ -120,10 +129,10 @@ class StoredTable(Table):
 
     def numbers(self, name: str, left_out: NDArray[np.int64]) -> Floats:
         """A column that is not kept in memory afterwards, with NaN in its empty cells and the rows `left_out`."""
-        values, first = np.empty(len(self)), 0
-        for piece in self.columns.pieces(name):
-            values[first : first + len(piece)] = piece.to_numpy()
-            first += len(piece)
+        values = np.full(len(self), np.nan)
+        for first, held in self.columns.plain[name].items():
+            piece = np.frombuffer(held())
+            values[first : first + len(piece)] = piece
         values[left_out] = np.nan
         return values
 
@@ -158,15 +167,19 @@ class StoredTable(Table):
             except pl.exceptions.ComputeError as error:  # so polars reports a full disk
                 raise OSError(str(error).rpartition(": ")[2]) from error
 
-    def write_csv(self, path: Path) -> None:
+    def write_csv(self, path: Path, workers: int | None) -> None:
         """What `save` writes as CSV, many times sooner."""
         with path.open("wb") as file:
             file.write(self.head(0).to_csv().encode("utf-8-sig"))
-            for frame in self.columns.shelved.frames():
-                # polars would take some names for patterns.
-                numbered = (column.alias(str(place)) for place, column in enumerate(frame))
-                inert = [_inert(column) if column.dtype == pl.String else column for column in numbered]
-                pl.DataFrame(inert).write_csv(file, include_header=False)
+            file.writelines(lazy_map(_csv_rows, self.columns.shelved.frames(), workers=workers))
+
+
+def _csv_rows(frame: pl.DataFrame) -> bytes:
+    # polars would take some names for patterns.
+    numbered, output = (column.alias(str(place)) for place, column in enumerate(frame)), io.BytesIO()
+    inert = [_inert(column) if column.dtype == pl.String else column for column in numbered]
+    pl.DataFrame(inert).write_csv(output, include_header=False)
+    return output.getvalue()
 
 
 def _inert(column: Any) -> Any:
