@@ -68,7 +68,9 @@ def test_the_counts_without_a_block_need_no_copy(lower_limits, text):
 def test_the_strength_of_a_cut_is_the_mean_square_of_its_changes():
     cuts = Cuts((np.random.default_rng(0).zipf(1.2, 30_000) % 2000).astype(np.int32))
     for pair, cut in np.ndindex(cuts.strengths.shape):
-        assert cuts.strengths[pair, cut] == pytest.approx(np.mean(cuts._changes(pair, cut) ** 2), rel=1e-12)
+        assert cuts.strengths[pair, cut] == pytest.approx(
+            np.mean(cuts._changes(cuts.starts[pair, cut], cuts.places[cut], cuts.stops[pair, cut]) ** 2), rel=1e-12
+        )
 
 
 @pytest.mark.parametrize("draw", [lengths.shuffled_fluctuations, lengths.curves_at_random])
