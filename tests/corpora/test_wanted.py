@@ -17,6 +17,7 @@ from wordlaws.corpora import study as studies
 from wordlaws.corpora.shelf import Shelf
 from wordlaws.readers.records import collection, source
 from wordlaws.report.page import leading, sections
+from wordlaws.report.topics.corpus import _histogram
 
 MARKS = {"duplicate", "duplicate_of", "loops"}
 OUTLIERS = {"outlier", "outlier_score", "outlier_reason"}
@@ -249,3 +250,8 @@ def test_a_histogram_of_small_counts_has_even_bins_and_names_the_freaks_that_it_
     [bars] = figure.series
     assert set(bars.y) == {30} and (bars.x[0], bars.x_end[-1]) == (4.5, 52.5)
     assert figure.caption == "Not drawn: 1 document above 52.50."
+
+
+def test_values_that_differ_only_by_rounding_make_a_histogram():
+    figure = _histogram("entropy", np.array([3.0, np.nextafter(3.0, 4)] * 200 + [9.0]))
+    assert figure.series[0].y.sum() == 400 and figure.caption.startswith("Not drawn: 1 document")

@@ -50,7 +50,8 @@ def _histogram(name: str, known: Floats) -> Figure:
             width = np.ceil((high - low + 1) / bins)
             bins = int((high - low) // width) + 1
             low, high = low - 0.5, low - 0.5 + width * bins
-        counts, edges = np.histogram(known, bins, (low, high))
+        # A range that is only rounding cannot be cut into bins. NumPy widens one of no width.
+        counts, edges = np.histogram(known, bins, (low, high if high - low > 1e-9 * abs(high) else low))
     beyond = len(known) - counts.sum()
     return Figure(
         f"{name}_distribution",
