@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from wordlaws.core.tables import Table
-from wordlaws.stats.observations import Codes, split_by
+from wordlaws.stats.observations import Codes, members_by, split_by
 from wordlaws.text.corpus import Corpus
 from wordlaws.text.ids import spanned
 
@@ -48,7 +48,7 @@ def contexts(corpus: Corpus, names: Sequence[str], groups: Codes, *tables: Table
     def spelled(start: int, stop: int) -> str:
         return " ".join(map(vocabulary.__getitem__, ids[start:stop].tolist()))
 
-    for group, documents in zip(names, split_by(np.arange(len(corpus)), groups, len(names)), strict=True):
+    for group, documents in zip(names, members_by(groups, len(names)), strict=True):
         for at in _spread_uses(corpus, documents, [id_of[word] for word in wanted[group]]) if group in wanted else ():
             document = int(corpus.offsets.searchsorted(at, "right")) - 1
             start, stop = corpus.offsets[document : document + 2]

@@ -5,7 +5,7 @@ import numpy as np
 from wordlaws.comparison.samples import Excerpts
 from wordlaws.comparison.supply import Supply
 from wordlaws.core.parallel import generator
-from wordlaws.stats.observations import Codes, Floats, split_by
+from wordlaws.stats.observations import Codes, Floats, members_by
 from wordlaws.text.ids import Ids
 
 _MOST_NESTS, _MOST_IN_A_NEST, _MOST_WORDS = 100, 5, 2000
@@ -31,7 +31,7 @@ def likeness(supply: Supply, nests: Codes, groups: Codes, seed: int) -> float:
     `nests` has −1 for a document that is in none. A sample of up to 500 documents decides.
     """
     random, nests = generator(seed), np.where((supply.words > 0) & supply.has_order, nests, -1)
-    members = [each for each in split_by(np.arange(len(nests)), nests, nests.max() + 1) if len(each) > 1]
+    members = [each for each in members_by(nests, nests.max() + 1) if len(each) > 1]
     if len(members) < 2:
         return 0
     drawn = [random.permutation(members[at])[:_MOST_IN_A_NEST] for at in random.permutation(len(members))[:_MOST_NESTS]]

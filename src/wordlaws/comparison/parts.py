@@ -9,7 +9,7 @@ from wordlaws.comparison.length import LONGEST_STRETCH, LONGEST_WINDOW, NEVER_A_
 from wordlaws.comparison.nesting import Nesting
 from wordlaws.core.notes import left_out, some_of
 from wordlaws.measures.subject import BLOCKS
-from wordlaws.stats.observations import Codes, Labels, coded, observations, split_by
+from wordlaws.stats.observations import Codes, Labels, coded, members_by, observations
 
 _MOST_NAMED = 40
 _FEWEST_RUNS = 50
@@ -66,7 +66,7 @@ def _unpaired_nests(groups: Labels, texts: Sequence[Any], words: Codes) -> Nesti
     (names, codes), kinds = coded(groups), set()
     labels, finer = np.array(texts, object), np.array(texts, object)
     in_a_run = _parts_in_a_run(codes, words)
-    for name, members in zip(names, split_by(np.arange(len(codes)), codes, len(names)), strict=True):
+    for name, members in zip(names, members_by(codes, len(names)), strict=True):
         texts_used = set(labels[members])
         kinds.add("passage" if len(texts_used) == 1 else "text")
         if len(texts_used) == 1:

@@ -37,7 +37,7 @@ def observations(groups: Codes, nests: Codes) -> tuple[Codes, Codes]:
     return codes, keys // width
 
 
-def members_by(codes: Codes, count: int, chosen: NDArray[np.bool_]) -> list[Codes]:
+def members_by(codes: Codes, count: int, chosen: NDArray[np.bool_] | bool = True) -> list[Codes]:
     """For each of `count` codes, the numbers of the chosen documents that have it."""
     numbers = np.flatnonzero(chosen & (codes >= 0))
     return split_by(numbers, codes[numbers], count)
