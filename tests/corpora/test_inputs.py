@@ -198,3 +198,19 @@ def test_unusable_metadata_is_refused(tmp_path, table, cause):
     (tmp_path / "facts.csv").write_text(table, encoding="utf-8")
     with pytest.raises(wl.WordlawsError, match=cause):
         read_metadata(tmp_path / "facts.csv", ["a.txt"])
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_an_encoding_other_than_utf_8_is_named(tmp_path, encoding):
+    said = "Le garçon était déjà là, près de la fenêtre où il rêvait à « l’été » – “enfin”…"
+    table, folder = tmp_path / "posts.csv", tmp_path / "files"
+    table.write_text("text,side\n" + "".join(f'"{said} {at}",{"ab"[at % 2]}\n' for at in range(8)), encoding)
+    for side in "ab":
+        (folder / side).mkdir(parents=True)
+        (folder / side / "one.txt").write_text(f"{said} {side} " * 9, encoding)
+    for given, name, options in ((table, "posts.csv", {"group_by": "side"}), (folder, "a/one.txt", {})):
+        study = wl.corpus(given, tmp_path / "out", **options)
+        assert set(study.table["encoding"]) == {encoding}
+        for notes in (study.notes, wl.compare(given, **options).notes):
+            named = [note for note in notes if note.startswith(f"{name}: Read in the encoding {encoding}.")]
+            assert len(named) == (encoding != "utf-8")

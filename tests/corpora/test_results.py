@@ -11,7 +11,7 @@ import polars as pl
 import pytest
 
 import wordlaws as wl
-from wordlaws.corpora import summary
+from wordlaws.corpora.distributions import distributions
 from wordlaws.corpora.outcome import unpack
 from wordlaws.report.phrases import subject_of
 
@@ -61,7 +61,7 @@ def test_a_measures_dependence_on_length_is_found():
     random = np.random.default_rng(0)
     words = np.geomspace(1e3, 1e6, 300)
     figures = {"words": words, "entropy": np.log(words) + random.normal(0, 0.2, 300)}
-    trend = summary.distributions(figures, words).to_dicts()[1]
+    trend = distributions(figures, words, np.zeros(300, bool), np.zeros(300))[0].to_dicts()[1]
     assert trend["per_tenfold_length"] == pytest.approx(np.log(10), abs=0.05)
 
 

@@ -13,11 +13,12 @@ import pytest
 from polars.testing import assert_frame_equal
 
 import wordlaws as wl
+from wordlaws.core.columns import InOrder
 from wordlaws.corpora import study as studies
+from wordlaws.corpora.distributions import histogram
 from wordlaws.corpora.shelf import Shelf
 from wordlaws.readers.records import collection, source
 from wordlaws.report.page import leading, sections
-from wordlaws.report.topics.corpus import _histogram
 
 MARKS = {"duplicate", "duplicate_of", "loops"}
 OUTLIERS = {"outlier", "outlier_score", "outlier_reason"}
@@ -166,7 +167,11 @@ def test_a_shelved_column_is_an_array_of_zeros(in_memory, tmp_path, monkeypatch)
     with closing(Shelf(tmp_path)) as shelf:
         first, kept, second = shelf.column(6, np.float32), shelf.put(b"between"), shelf.column(6, np.uint32)
         second[4:6], first[1:3] = np.array([7, 8]), np.array([0.5, 1.5])
-        assert (first[:].tolist(), second[[5, 0]].tolist(), kept()) == ([0, 0.5, 1.5, 0, 0, 0], [8, 0], b"between")
+        assert (first[:].tolist(), second[np.array([5, 0])].tolist(), kept()) == (
+            [0, 0.5, 1.5, 0, 0, 0],
+            [8, 0],
+            b"between",
+        )
         assert (first[2:4].tolist(), second[5:99].tolist()) == ([1.5, 0], [8])
         assert shelf.column(3, np.int8)[:].tolist() == [0, 0, 0]
     assert not list(tmp_path.iterdir())
@@ -207,7 +212,7 @@ def test_short_records_lead_with_measures_that_most_have(texts, tmp_path):
     study = wl.corpus([*posts, *texts[20:24], posts[20], posts[20], posts[0], posts[0]], tmp_path)
     first, second, copies, *_ = findings(study)
     assert not {*first.measures, *second.measures} & {"mattr", "clustering"}
-    assert first.figure.caption.startswith("Not drawn: 2 documents above")
+    assert "(2 above" in first.figure.x.title
     assert first.figure.series[0].y.sum() + 2 == study.documents - study.failed - 2
     assert "4 exact duplicates" in copies and "The medians leave out 2 of the exact duplicates: those of 10" in copies
     [entropy] = findings(wl.corpus(posts, tmp_path, measures=["entropy"]))
@@ -224,7 +229,6 @@ def test_short_documents_are_near_duplicates_only_by_their_triples(tmp_path):
 
 def test_a_table_on_disk_is_the_same_and_outlasts_its_folder(texts, everything, tmp_path, monkeypatch):
     monkeypatch.setattr("wordlaws.corpora.shelf._HELD_IN_MEMORY", 1)
-    monkeypatch.setattr("wordlaws.corpora.outliers._JUDGED_AT_ONCE", 5)
     monkeypatch.setattr(source, "RECORDS_AT_ONCE", 7)
     study, expected = wl.corpus(texts, tmp_path / "out"), everything.table.to_polars()
     assert_frame_equal(wl.load_corpus(tmp_path / "out")["table"], expected)
@@ -242,6 +246,15 @@ def test_a_stored_table_gives_rows_as_any_table_does(everything):
         assert list(table.taken([5, 1, -1]).rows()) == [rows[5], rows[1], rows[-1]]
         assert list(table.taken(np.arange(len(rows)) % 7 == 3).rows()) == rows[3::7]
         assert list(table.head(-3).rows()) == rows[:-3]
+        assert list(table.taken((2, 2)).rows()) == [rows[2]] * 2
+        for part in (table.taken([0]), table.taken([]), table.head(1)):
+            assert part.to_polars().schema == table.to_polars().schema
+
+
+def test_an_empty_cell_of_a_mask_chooses_no_row(everything):
+    is_copy = everything.table.to_polars()["duplicate"] == "exact"
+    assert is_copy.null_count() and everything.table.taken(is_copy)["document"] == ["41"]
+    assert wl.Table("", {"a": [1, 2, 3]}).taken([None, True, False]).to_dicts() == [{"a": 2}]
 
 
 def test_a_histogram_of_small_counts_has_even_bins_and_names_the_freaks_that_it_leaves_out(tmp_path):
@@ -249,9 +262,10 @@ def test_a_histogram_of_small_counts_has_even_bins_and_names_the_freaks_that_it_
     figure = wl.plot(wl.corpus([*texts, "far " * 900], tmp_path, measures=["types"]))["words_distribution"]
     [bars] = figure.series
     assert set(bars.y) == {30} and (bars.x[0], bars.x_end[-1]) == (4.5, 52.5)
-    assert figure.caption == "Not drawn: 1 document above 52.50."
+    assert figure.x.title == "words (1 above 52 not drawn)"
 
 
 def test_values_that_differ_only_by_rounding_make_a_histogram():
-    figure = _histogram("entropy", np.array([3.0, np.nextafter(3.0, 4)] * 200 + [9.0]))
-    assert figure.series[0].y.sum() == 400 and figure.caption.startswith("Not drawn: 1 document")
+    values = np.array([3.0, np.nextafter(3.0, 4)] * 200 + [9.0])
+    found = histogram(InOrder([values], np.zeros(401)), is_whole=False)
+    assert (found.counts.sum(), found.beyond) == (400, 1)

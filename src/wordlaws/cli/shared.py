@@ -10,6 +10,7 @@ from cyclopts import Group, Parameter
 import wordlaws as wl
 from wordlaws.cli.terminal import say
 from wordlaws.core.errors import InputError
+from wordlaws.core.notes import encoding_notes
 from wordlaws.readers.extraction import Engine, OcrUse
 from wordlaws.text import Origin, Text
 from wordlaws.text.options import Scheme, Split
@@ -26,9 +27,7 @@ File: TypeAlias = str
 
 def announce(origin: Origin) -> None:
     """Say how a document was decoded, unless as UTF-8, and what was cut from it."""
-    if origin.encoding not in (None, "ascii", "utf-8", "utf-8-sig"):
-        say(f"{origin.name}: Read in the encoding {origin.encoding}.")
-    for note in origin.notes:
+    for note in (*encoding_notes(origin.encoding), *origin.notes):
         say(f"{origin.name}: {note}")
 
 

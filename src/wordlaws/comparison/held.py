@@ -16,7 +16,7 @@ from wordlaws.comparison.samples import Excerpts
 from wordlaws.comparison.significance.design import Design, Mask
 from wordlaws.comparison.supply import WordBatch, mark_numbers
 from wordlaws.core.errors import InputError
-from wordlaws.core.notes import Note, summed_notes
+from wordlaws.core.notes import Note, encoding_notes, summed_notes
 from wordlaws.core.parallel import generator
 from wordlaws.core.recipe import Recipe
 from wordlaws.core.tables import Table
@@ -81,6 +81,10 @@ class HeldDocuments:
         words[list(self.lists)] = [text.word_frequencies().sum() for text in self.lists.values()]
         return words
 
+    @property
+    def lengths(self) -> Codes:
+        return self.words
+
     @cached_property
     def has_order(self) -> Mask:
         return ~np.isin(np.arange(len(self.corpus)), list(self.lists))
@@ -143,8 +147,8 @@ class HeldDocuments:
     def reading_notes(self) -> list[str]:
         """What the readers noted, with each kind of note once."""
         corpus = self.corpus
-        own = summed_notes([corpus.names[at] for at in corpus.own], (origin.notes for origin, _ in corpus.own.values()))
-        return [*corpus.notes, *own]
+        notes = ([*encoding_notes(origin.encoding), *origin.notes] for origin, _ in corpus.own.values())
+        return [*corpus.notes, *summed_notes([corpus.names[at] for at in corpus.own], notes)]
 
     def with_reading_notes(self, notes: Iterable[str]) -> list[str]:
         """The readers' notes, which also give causes, and then those of the others that are of another kind."""

@@ -54,7 +54,7 @@ class Repeats:
 
     @staticmethod
     def of(supply: Supply, design: Design) -> "Repeats":
-        copies = supply.copies()
+        copies = supply.copies().held()
         is_alike = copies.is_exact.copy()
         is_alike[copies.original[copies.is_exact]] = True
         alike = np.flatnonzero(is_alike & supply.has_order & (supply.words >= SHORTEST_COPY))
@@ -76,7 +76,7 @@ def makeup_figures(supply: Supply, design: Design, repeats: Repeats, is_too_shor
         "empty": is_empty,
         "too_short": is_too_short,
         "duplicated": repeats.is_copy,
-        "looping": supply.copies().loops & supply.has_order,
+        "looping": supply.copies().loops[:] & supply.has_order,
     }
     shares = {
         name: FigureValues(marked.astype(float), is_share=True)
@@ -116,7 +116,7 @@ def left_out_notes(
 
 def shared_documents_notes(supply: Supply, design: Design) -> list[str]:
     """A sentence on the texts that stand in several groups, and so make those more alike."""
-    copies, groups = supply.copies(), design.groups
+    copies, groups = supply.copies().held(), design.groups
     is_copy = copies.is_exact & supply.has_order & (supply.words >= SHORTEST_COPY)
     others = groups[copies.original]
     shared = np.flatnonzero(is_copy & (groups >= 0) & (others >= 0) & (groups != others))

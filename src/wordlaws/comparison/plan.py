@@ -41,6 +41,10 @@ class Asked:
     def __post_init__(self) -> None:
         check_length(self.length)
 
+    def is_plain(self) -> bool:
+        """Whether no option says how the documents are related."""
+        return all(each is None for each in (self.group_by, self.against, self.nested_in, self.paired_by, self.trend))
+
 
 @dataclass(frozen=True, eq=False)
 class Plan:
@@ -56,14 +60,14 @@ class Plan:
 
     asked: Asked
     design: Design
-    nesting: Nesting | None
-    trend_nesting: Nesting | None
-    unnested_groups: tuple[str, ...]
-    paired_by: str | None
-    trend: str | None
-    trend_unit: str | None
-    has_parts: bool
-    notes: tuple[str, ...]
+    nesting: Nesting | None = None
+    trend_nesting: Nesting | None = None
+    unnested_groups: tuple[str, ...] = ()
+    paired_by: str | None = None
+    trend: str | None = None
+    trend_unit: str | None = None
+    has_parts: bool = False
+    notes: tuple[str, ...] = ()
 
     def has_tests(self) -> bool:
         return bool(self.design.pairs or self.trend)
@@ -85,20 +89,20 @@ def _column(supply: Supply, given: Column, keyword: str, unnamed: str) -> tuple[
 
 
 def _groups(supply: Supply, asked: Asked, given: Labels | None, used: Sequence[str], notes: list[str]) -> Labels:
-    """Each document's group: as given, or from a column that is not `used` for something else."""
-    count = len(supply.words)
+    """Each document's group, as given or from a column that is not `used` for something else; or else no labels."""
+    count = len(supply.lengths)
     if given is not None:
         is_list_of_files = asked.trend is not None and len(set(given)) == count
-        return [None] * count if is_list_of_files else given
+        return [] if is_list_of_files else given
     listed = [name for name in supply.listed if name not in used]
     column = group_column(supply.columns, asked.group_by, listed)
     # A play's speakers are its groups, even when they are pooled into one document each.
     by = column if PART_OF in supply.columns and column in listed else asked.group_by
-    groups = choose_groups(supply.columns, count, by, listed=listed, notes=notes)
+    groups = choose_groups(supply.columns, count, by, listed=listed, notes=notes) if column else []
     names = set(groups) - {None}
     if len(names) > MOST_GROUPS:
         notes.append(f"The {len(names):,} groups by {column} are too many to compare.")
-        return [None] * count
+        return []
     if len(names) > 1 and asked.group_by is None:
         notes.append(choice(f"The groups are taken from the column {column}."))
     if len(names) < 2 and listed and asked.trend is None:
@@ -216,7 +220,11 @@ def plan_for(supply: Supply, asked: Asked, seed: int, groups: Labels | None = No
     trend, cells = (None, ()) if asked.trend is None else _column(supply, asked.trend, "trend", "the trend's column")
     used, notes = list(filter(None, (item, trend))), list[str]()
     groups = _groups(supply, asked, groups, used, notes)
-    if has_parts := PART_OF in supply.columns:
+    count, has_parts = len(supply.lengths), PART_OF in supply.columns
+    if not len(groups) and asked.is_plain() and not has_parts:
+        return Plan(asked, Design.plain(count), notes=tuple(notes))
+    groups = groups if len(groups) else [None] * count
+    if has_parts:
         groups = without_minor_groups(groups, supply.words, asked.length, notes)
     has_groups, pairing = len(set(groups) - {None}) > 1, spelled_alike(items) if item else None
     if not has_groups and (asked.against or (item and not trend)):

@@ -163,7 +163,7 @@ def _from_first_place(supply: Supply, plan: Plan, repeats: Repeats, settings: Se
     places, nests = plan.design.places, plan.design.trend_nests
     if places is None or nests is None or not has_filled_places(places):
         return Ranked()
-    design, first = replace(plan.design, nests=nests), np.nanmin(places)
+    design, first = replace(plan.design, nested=nests), np.nanmin(places)
     is_first, is_later = (places == first) & supply.has_order, (places > first) & supply.has_order
     vectors = _vectors(supply, design, is_first, repeats, settings)
     tables = _along(vectors, design, is_first, is_later, settings.seed, notes)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wordlaws.comparison.length import Length, common_length
+from wordlaws.core.columns import Column
 from wordlaws.core.parallel import generator
 from wordlaws.stats.observations import Codes, members_by
 
@@ -23,11 +24,11 @@ class Excerpts(NamedTuple):
     lengths: Codes
 
     @staticmethod
-    def at_random(documents: Codes, words: Codes, length: int, random: np.random.Generator) -> "Excerpts":
+    def at_random(documents: Codes, words: Column, length: int, random: np.random.Generator) -> "Excerpts":
         """Up to `length` words at a random place in each document, as openings are not typical."""
         documents = np.sort(documents)
-        lengths = np.minimum(words[documents], length)
-        return Excerpts(documents, random.integers(words[documents] - lengths + 1), lengths)
+        lengths = np.minimum(whole := words[documents], length)
+        return Excerpts(documents, random.integers(whole - lengths + 1), lengths)
 
     @staticmethod
     def joined(parts: Sequence["Excerpts"]) -> "Excerpts":
@@ -39,7 +40,7 @@ def words_for_each(sets: int) -> int:
     return min(SAMPLE_WORDS, 2 * SAMPLE_WORDS // sets)
 
 
-def sample_of(members: Codes, words: Codes, budget: int, random: np.random.Generator) -> Excerpts:
+def sample_of(members: Codes, words: Column, budget: int, random: np.random.Generator) -> Excerpts:
     """The members, which all have words, whole; or if they have over `budget` words, excerpts of some."""
     if words[members].sum() <= budget:
         return Excerpts.at_random(members, words, budget, random)

@@ -60,8 +60,8 @@ class ComparedSets:
 
 
 def sampled_set(excerpts: Excerpts, ids: Ids, nests: Codes, settings: Settings) -> SetSubject:
-    """The set that some excerpts make. Those of one nest are left out together for its intervals."""
-    blocks = dealt(nests[excerpts.documents], settings.seed)
+    """The set that some excerpts make. Those that share one of their `nests` are left out together."""
+    blocks = dealt(nests, settings.seed)
     return SetSubject(Members(Text.from_ids(ids), settings, offsets_of(excerpts.lengths), blocks))
 
 
@@ -76,8 +76,8 @@ def _measured(
     found = _Sets((len(everything.documents) // len(samples), int(everything.lengths[0])))
     words = np.split(supply.excerpt_words(everything), len(samples))
     for (number, excerpts), ids in zip(samples.items(), words, strict=True):
-        subject = sampled_set(excerpts, ids, nests, settings)
-        estimates, count = values_of(subject, measures), len(np.unique(nests[excerpts.documents]))
+        subject = sampled_set(excerpts, ids, own_nests := nests[excerpts.documents], settings)
+        estimates, count = values_of(subject, measures), len(np.unique(own_nests))
         known = [each for each in measures if not estimates[each.name].missing]
         found.missing.update({name: value.missing for name, value in estimates.items() if value.missing})
         rows = on_deletions(subject, lambda rest, known=known: values_of(rest, known))  # type: ignore[misc]

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import DTypeLike
 
-from wordlaws.comparison.length import Columns
 from wordlaws.comparison.samples import Excerpts
 from wordlaws.comparison.significance.design import Mask
+from wordlaws.core.columns import Column
 from wordlaws.laws.copies import Copies
 from wordlaws.measures import Measure, Settings
 from wordlaws.stats.observations import Codes
@@ -65,6 +65,10 @@ class Supply(Protocol):
         """Each document's length in words; 0 if it is empty or could not be read."""
 
     @property
+    def lengths(self) -> Column:
+        """The same as `words`, for work that takes a slice at a time. It may be on disk."""
+
+    @property
     def has_order(self) -> Mask:
         """False for a frequency list."""
 
@@ -75,8 +79,8 @@ class Supply(Protocol):
     def copies(self) -> Copies:
         """Which documents copy an earlier one, and which loop."""
 
-    def zeros(self, dtype: DTypeLike) -> Any:
-        """A column with a zero for each document. It is written by slices and read by indexing, and may be on disk."""
+    def zeros(self, dtype: DTypeLike) -> Column:
+        """A zero for each document."""
 
     def names(self, documents: Codes) -> list[str]:
         """The names of these documents."""
@@ -92,5 +96,5 @@ class Supply(Protocol):
 
     def stretch_means(
         self, measures: Sequence[Measure], length: int | None, settings: Settings, wanted: Mask
-    ) -> Columns:
+    ) -> Mapping[str, Column]:
         """Each measure's mean over each document's stretches. Only the `wanted` documents need have theirs."""

@@ -162,7 +162,7 @@ def measure_documents(
     needs_error = single_texts(design, cutting) & supply.has_order & bool(settings.intervals and design.pairs)
     if cutting.joined is None:
         found = supply.stretch_means(measures, cutting.length, settings, is_measured & ~needs_error)
-        columns = {name: np.where(is_measured, column, np.nan) for name, column in found.items()}
+        columns = {name: np.where(is_measured, column[:], np.nan) for name, column in found.items()}
     else:
         columns = _joined_means(supply, cutting, measures, settings)
     if len(singles := np.flatnonzero(needs_error)):

@@ -11,6 +11,7 @@ from wordlaws.comparison.significance.design import Design, Mask
 from wordlaws.comparison.supply import Supply, WordBatch
 from wordlaws.comparison.twins import twin_finder
 from wordlaws.comparison.word_model import FOLDS, WordModel
+from wordlaws.core.columns import Column, drawn, total
 from wordlaws.core.jit import kernel
 from wordlaws.core.parallel import generator
 from wordlaws.measures import Settings, chosen
@@ -25,8 +26,8 @@ _RECENT_WORDS, _RECENT_PHRASES = 50, 500
 _MOJIBAKE = re.compile("^ã$|â$|[â-ñ][ª²³µ¹º¼½¾]", re.IGNORECASE)
 _LATIN_ACCENTED = range(ord("Â"), ord("ñ") + 1)
 
-Vectors = dict[str, Any]
-"""By trait, a column of `Supply.zeros`. A document without words has 0 in all, and 1 in `only_marks` if it has any."""
+Vectors = dict[str, Column]
+"""By trait, a value for each document. A document without words has 0 in all, and 1 in `only_marks` if it has any."""
 
 
 class Trait(NamedTuple):
@@ -105,20 +106,42 @@ def _folds(nests: Codes, items: Codes | None, is_reference: Mask, random: np.ran
     return np.where(is_reference | (partners < 0), folds, partners), is_free & (partners < 0)
 
 
-def document_vectors(supply: Supply, design: Design, is_reference: Mask, is_copy: Mask, settings: Settings) -> Vectors:
+def _nests_with_copies(supply: Supply, design: Design, documents: Codes) -> Codes:
+    """A copy is in the nest of its original."""
+    original = supply.copies().original[documents]
+    return design.nests_of(np.where(original >= 0, original, documents))
+
+
+def _all_folds(
+    supply: Supply, design: Design, is_reference: Column, random: np.random.Generator
+) -> tuple[Column, Column]:
+    """The `_folds` of each slice, where only documents with words are free."""
+    folds, is_free = supply.zeros(np.int8), supply.zeros(np.bool_)
+    for rows in design.slices():
+        documents, has_words = np.arange(rows.start, rows.stop), supply.lengths[rows] > 0
+        nests = _nests_with_copies(supply, design, documents)
+        copies_earlier_slice = nests < rows.start
+        own_nests = np.where(copies_earlier_slice, documents, nests) - rows.start
+        own_folds, own_free = _folds(own_nests, design.items, is_reference[rows] & has_words, random)
+        own_folds[copies_earlier_slice] = folds[nests[copies_earlier_slice]]
+        folds[rows], is_free[rows] = own_folds, own_free & has_words & ~copies_earlier_slice
+    return folds, is_free
+
+
+def document_vectors(
+    supply: Supply, design: Design, is_reference: Column, is_copy: Column, settings: Settings
+) -> Vectors:
     """Every document's traits. Its words and their order are judged by a sample of the reference."""
-    random, vocabulary, has_words = generator(settings.seed), supply.vocabulary, supply.words > 0
-    sentences = supply.zeros(np.float32)
-    sentences[0:] = supply.stretch_means(chosen("sentences"), None, settings, has_words)["sentences"]
-    original = supply.copies().original
-    nests = np.where(original >= 0, design.nests[original], design.nests)
-    folds, is_free = _folds(nests, design.items, is_reference & has_words, random)
-    sample = sample_of(np.flatnonzero(is_reference & has_words), supply.words, _MODEL_WORDS, random)
+    random, vocabulary, lengths = generator(settings.seed), supply.vocabulary, supply.lengths
+    sentences = supply.stretch_means(chosen("sentences"), None, settings, supply.has_order)["sentences"]
+    folds, is_free = _all_folds(supply, design, is_reference, random)
+    members = drawn(len(lengths), lambda rows: is_reference[rows] & (lengths[rows] > 0), settings.seed)
+    sample = sample_of(members, lengths, _MODEL_WORDS, random)
     sampled, sample_folds = supply.excerpt_words(sample), folds[sample.documents].astype(np.int64)
-    _, firsts, sample_nests = np.unique(nests[sample.documents], return_index=True, return_inverse=True)
-    del nests
+    nests = _nests_with_copies(supply, design, sample.documents)
+    _, firsts, sample_nests = np.unique(nests, return_index=True, return_inverse=True)
     model = WordModel.of(sampled, sample.lengths, sample_folds, len(vocabulary))
-    if (is_free := is_free & has_words).any():
+    if total(is_free):
         twins_of = twin_finder(model.pair_rows(sampled, offsets_of(sample.lengths)), sample.lengths, sample_nests)
     fold_of_twin = np.append(sample_folds[firsts], -1)
     shuffled_gains = model.sums(random.permutation(sampled), offsets_of(sample.lengths), sample_folds)[2]

@@ -101,7 +101,7 @@ def _counts_and_roots(held: HeldDocuments, owners: Codes, bounds: Offsets, windo
 def keyword_design(design: Design, plan: Plan) -> Design:
     """The same design, but with any passages cut finer."""
     finer = plan.nesting and plan.nesting.finer
-    return replace(design, nests=nest_codes(finer, len(design.groups))) if finer else design
+    return replace(design, nested=nest_codes(finer, len(design.groups))) if finer else design
 
 
 def word_design(held: HeldDocuments, plan: Plan) -> Design:

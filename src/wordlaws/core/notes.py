@@ -48,6 +48,12 @@ def left_out(sentence: str, kind: str | None = None, *, method: str | None = Non
     return Note(sentence, kind, "left_out", method)
 
 
+def encoding_notes(encoding: str | None) -> list[Note]:
+    """A note that names an encoding, unless that is UTF-8 or part of it."""
+    is_usual = encoding in (None, "ascii", "utf-8", "utf-8-sig")
+    return [] if is_usual else [Note(f"Read in the encoding {encoding}.")]
+
+
 def without_choices(notes: Iterable[str]) -> tuple[str, ...]:
     """The notes that a result lists itself. Its recipe has the choices."""
     return tuple(note for note in notes if Note.of(note).role != "choice")

@@ -78,6 +78,16 @@ def as_written(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
 
 
+def as_index(rows: Any) -> Any:
+    """Row numbers or a mask, as NumPy takes them. A data frame's mask may have empty cells, which choose no row."""
+    if isinstance(rows, slice):
+        return rows
+    index = np.asarray(rows)
+    if index.dtype == object and not all(type(cell) is int for cell in index):
+        return np.array([cell is True or cell is np.True_ for cell in index], np.bool_)
+    return index.astype(int) if index.dtype == object or not len(index) else index
+
+
 class Term(NamedTuple):
     """What a name in a table stands for."""
 
@@ -134,7 +144,8 @@ class Table:
         arrays = {
             name: np.asarray(cells, object if isinstance(cells, list) else None) for name, cells in self.columns.items()
         }
-        return replace(self, columns={name: cells[rows] for name, cells in arrays.items()})
+        index = as_index(rows)
+        return replace(self, columns={name: cells[index] for name, cells in arrays.items()})
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         """The rows, as tuples of plain Python values."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from wordlaws.core import progress
+from wordlaws.core.columns import Column
 from wordlaws.core.parallel import lazy_map
 from wordlaws.core.version import __version__
 from wordlaws.corpora import worker
@@ -18,7 +19,6 @@ from wordlaws.corpora.jobs import Cutter, fingerprinted
 from wordlaws.corpora.outcome import unpack
 from wordlaws.corpora.shelf import Shelf
 from wordlaws.corpora.table import Listing
-from wordlaws.measures.documents import Floats
 from wordlaws.readers.records.collection import digest
 from wordlaws.readers.records.source import Source
 from wordlaws.text.grouping import group_column
@@ -68,7 +68,7 @@ class Run:
 
         def jobs() -> Iterator[tuple[str, worker.Job, int]]:
             cutter = Cutter(is_slow=self.rules.is_slow())
-            for batch in source:
+            for batch in source.as_named():
                 if not self.rules.keeps_tokens and group_column(batch.columns, None, source.listed):
                     raise GroupsNeedTokens
                 listing.add(batch)
@@ -81,21 +81,23 @@ class Run:
             self._do(undone, "Measuring", sum(steps for *_, steps in undone))
         else:
             self._do(jobs(), "Measuring", source.extent())
+        listing.number_repeated_names()
         return [part for key in keys for part in self.journal.parts(key)]
 
     def rows(self, part: Part) -> dict[str, Any]:
         """A part's columns. One whose only document failed has no others than its error."""
         return unpack(self.journal.rows(part))
 
-    def columns(self, parts: Sequence[Part], names: Sequence[str]) -> dict[str, Floats]:
+    def columns(self, parts: Sequence[Part], names: Sequence[str]) -> dict[str, Column]:
         """Some columns of numbers, over all the parts."""
-        columns, first = np.full((len(names), sum(part.size for part in parts)), np.nan), 0
+        size, first = sum(part.size for part in parts), 0
+        columns = {name: self.shelf.column(size, np.float64) for name in names}
         for part in parts:
             rows = self.rows(part)
-            for column, name in zip(columns, names, strict=True):
+            for name, column in columns.items():
                 column[first : first + part.size] = rows.get(name, np.nan)
             first += part.size
-        return dict(zip(names, columns, strict=True))
+        return columns
 
     def at_length(self, parts: Sequence[Part], length: int) -> list[Part]:
         """The parts that hold the same documents' means over their stretches of `length` words."""

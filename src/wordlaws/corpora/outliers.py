@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from wordlaws.comparison.significance.design import Design, Mask
+from wordlaws.comparison.significance.design import Design
+from wordlaws.comparison.supply import Supply
 from wordlaws.comparison.vectors import Vectors
+from wordlaws.core.columns import Column, drawn, slices
 from wordlaws.core.tables import Table
 from wordlaws.corpora.table import Names
 from wordlaws.stats.observations import Codes, members_by, split_by
@@ -16,7 +18,6 @@ from wordlaws.stats.observations import Codes, members_by, split_by
 OUTLYING = 4.0
 FEWEST_JUDGED, SMALLEST_OWN_GROUP = 10, 30
 MOST_LISTED = 1000
-_JUDGED_AT_ONCE = 1 << 16
 _LACKING = 0.33
 _SPREAD_PER_MEDIAN_DEVIATION = 1.4826
 
@@ -68,31 +69,48 @@ REASONS = (*(sign.reason for sign in SIGNS), "it has marks or symbols, but no wo
 
 
 class Outliers(NamedTuple):
-    """For each document, its score, or NaN if it is not judged; and its reason's place in `REASONS`, or −1."""
+    """The documents' verdicts.
 
-    scores: Singles
-    reasons: NDArray[np.int8]
+    Attributes:
+        scores, reasons: Each document's score, or NaN if it is not judged; and its reason's place in `REASONS`, or −1.
+        counts: The documents that have each reason.
+        listed: The furthest outliers of each reason, furthest first.
+    """
 
-    def table(self, names_of: Names) -> Table:
-        """The furthest outliers of each reason, furthest first."""
-        found = np.flatnonzero(self.reasons >= 0)
-        found = found[np.argsort(-self.scores[found], kind="stable")]
-        by_reason = split_by(found, self.reasons[found], len(REASONS))
-        listed = found[np.isin(found, np.concatenate([each[:MOST_LISTED] for each in by_reason]))]
-        rows = (
-            {"document": name, "reason": REASONS[self.reasons[at]], "score": float(self.scores[at])}
-            for at, name in zip(listed, names_of(listed), strict=True)
-        )
-        return Table.from_rows("Outliers", rows)
+    scores: Column
+    reasons: Column
+    counts: Codes
+    listed: Codes
 
-    def reasons_table(self, names_of: Names, command_for: Callable[[str], str | None]) -> Table:
-        """Each reason, commonest first, with its count, its furthest document and the command that shows that."""
-        rows = []
-        for number, reason in enumerate(REASONS):
-            if len(own := np.flatnonzero(self.reasons == number)):
-                [name] = names_of([own[self.scores[own].argmax()]])
-                rows.append({"reason": reason, "documents": len(own), "example": name, "command": command_for(name)})
-        return Table.from_rows("Outliers by reason", sorted(rows, key=itemgetter("documents"), reverse=True))
+    @staticmethod
+    def of(scores: Column, reasons: Column) -> "Outliers":
+        counts, listed = np.zeros(len(REASONS), np.int64), np.zeros(0, np.int64)
+        for rows in slices(len(scores)):
+            own = reasons[rows]
+            counts += np.bincount(own[own >= 0], minlength=len(REASONS))
+            found = np.append(listed, rows.start + np.flatnonzero(own >= 0))
+            found = found[np.argsort(-scores[found], kind="stable")]
+            by_reason = split_by(found, reasons[found], len(REASONS))
+            listed = found[np.isin(found, np.concatenate([each[:MOST_LISTED] for each in by_reason]))]
+        return Outliers(scores, reasons, counts, listed)
+
+    def tables(self, names_of: Names, command_for: Callable[[str], str | None]) -> tuple[Table, Table]:
+        """The listed outliers; and each reason, commonest first, with its furthest and the command that shows that."""
+        cells = zip(names_of(self.listed), self.reasons[self.listed], self.scores[self.listed].tolist(), strict=True)
+        listed = [{"document": name, "reason": REASONS[reason], "score": score} for name, reason, score in cells]
+        furthest = {row["reason"]: row["document"] for row in reversed(listed)}
+        reasons = [
+            {
+                "reason": reason,
+                "documents": count,
+                "example": furthest[reason],
+                "command": command_for(furthest[reason]),
+            }
+            for reason, count in zip(REASONS, self.counts.tolist(), strict=True)
+            if count
+        ]
+        reasons.sort(key=itemgetter("documents"), reverse=True)
+        return Table.from_rows("Outliers", listed), Table.from_rows("Outliers by reason", reasons)
 
 
 def _usual(of_peers: Singles) -> tuple[float, float, float]:
@@ -103,29 +121,31 @@ def _usual(of_peers: Singles) -> tuple[float, float, float]:
     return median, _SPREAD_PER_MEDIAN_DEVIATION * np.median(abs(of_peers - median), overwrite_input=True), quartile
 
 
-def _usual_by_group(vectors: Vectors, design: Design, is_peer: Mask) -> dict[str, Singles]:
+def _usual_by_group(vectors: Vectors, design: Design, is_peer: Column) -> dict[str, Singles]:
     """By trait, a column of `_usual` for each group, and last for the corpus, which also stands for a small group."""
-    members, usual = members_by(design.groups, len(design.names), is_peer), {}
+    peers, usual = drawn(len(is_peer), is_peer.__getitem__, 0), {}
+    members = members_by(design.groups, len(design.names), is_peer[:]) if design.names else []
     for trait in {sign.trait for sign in SIGNS}:
-        values = vectors[trait][:]
-        of_corpus = _usual(values[is_peer])
+        values = vectors[trait][:] if members else vectors[trait]
+        of_corpus = _usual(values[peers])
         of_groups = (_usual(values[each]) if len(each) >= SMALLEST_OWN_GROUP else of_corpus for each in members)
         usual[trait] = np.array([*of_groups, of_corpus], np.float32).T
     return usual
 
 
-def find_outliers(vectors: Vectors, words: Codes, design: Design, is_counted: Mask) -> Outliers:
+def find_outliers(supply: Supply, design: Design, vectors: Vectors, is_peer: Column) -> Outliers:
     """A document's score is the most robust standard deviations by which it shows any sign."""
-    usual = _usual_by_group(vectors, design, is_counted & (words > 0))
-    found = Outliers(np.full(len(words), np.nan, np.float32), np.full(len(words), -1, np.int8))
-    for first in range(0, len(words), _JUDGED_AT_ONCE):
-        rows = slice(first, first + _JUDGED_AT_ONCE)
-        highest, reasons = found.scores[rows], found.reasons[rows]
-        roots = np.sqrt(np.where(words[rows] > 0, words[rows], np.nan), dtype=np.float32)
+    usual, size = _usual_by_group(vectors, design, is_peer), len(is_peer)
+    all_scores, all_reasons = supply.zeros(np.float32), supply.zeros(np.int8)
+    for rows in slices(size):
+        words = supply.lengths[rows]
+        highest, reasons = np.full(len(words), np.nan, np.float32), np.full(len(words), -1, np.int8)
+        roots = np.sqrt(np.where(words > 0, words, np.nan), dtype=np.float32)
         for number, sign in enumerate(SIGNS):
             scores = sign.scores(vectors[sign.trait][rows], roots, *usual[sign.trait][:, design.groups[rows]])
             np.fmax(highest, scores, out=highest)
             reasons[(scores > OUTLYING) & (reasons < 0)] = number
-    if len(words) >= FEWEST_JUDGED:
-        found.reasons[vectors["only_marks"][:] > 0] = len(SIGNS)
-    return found
+        if size >= FEWEST_JUDGED:
+            reasons[vectors["only_marks"][rows] > 0] = len(SIGNS)
+        all_scores[rows], all_reasons[rows] = highest, reasons
+    return Outliers.of(all_scores, all_reasons)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from wordlaws.comparison.samples import Excerpts
 from wordlaws.comparison.significance.design import Design
 from wordlaws.core import progress
+from wordlaws.core.columns import Column
 from wordlaws.core.jit import kernel
 from wordlaws.corpora.journal_words import JournalWords, Taker
 from wordlaws.corpora.measuring import Run
@@ -41,9 +42,7 @@ def _count_by_group(words: Ids, offsets: Offsets, groups: Offsets, counts: NDArr
             counts[groups[document], np.uint32(words[np.uint64(position)])] += 1
 
 
-def pool_words(
-    run: Run, known: JournalWords, design: Design, block_of: NDArray[np.int8], wanted: Sequence[Excerpts]
-) -> Pooled:
+def pool_words(run: Run, known: JournalWords, design: Design, block_of: Column, wanted: Sequence[Excerpts]) -> Pooled:
     """One pass over all the parts, which also takes the `wanted` excerpts."""
     vocabulary = known.vocabulary
     of_characters = any("characters" in run.rows(each.part)["analyser"][0] for each in known.parts[:1])

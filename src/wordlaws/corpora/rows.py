@@ -1,6 +1,6 @@
 """The table with a row per document, put together from the listing, the journal and what the whole set showed."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from wordlaws.measures import terms_of
 from wordlaws.measures.documents import Floats, interval_columns
 
 AT_EQUAL_LENGTH = "_equal_length"
+_NAMED_AHEAD = 500_000
 # No fact takes one of these names, even in a run that has no such column.
 MARKS = ("duplicate", "duplicate_of", "loops", "outlier", "outlier_score", "outlier_reason")
 
@@ -50,18 +51,28 @@ def _numbers(values: Floats) -> Any:
     return pl.Series(values, nan_to_null=True)
 
 
-def _copy_marks(copies: Copies, listing: Listing) -> Callable[[slice], dict[str, Any]]:
-    originals = np.unique(copies.original[copies.original >= 0])
-    names = pl.concat([strings([None]), listing.named(originals)])
-    return lambda own: {
-        "duplicate": strings([None, "exact", "near"]).gather(copies.is_exact[own] + 2 * copies.is_near[own]),
-        "duplicate_of": names.gather(originals.searchsorted(copies.original[own], "right")),
-        "loops": pl.Series(copies.loops[own]),
-    }
+class _CopyMarks:
+    """The columns of copies, for one slice after another. Originals' names take a pass, so many are sought at once."""
+
+    def __init__(self, copies: Copies, listing: Listing) -> None:
+        self._copies, self._listing, self._named_up_to = copies, listing, 0
+
+    def of(self, own: slice) -> dict[str, Any]:
+        copies = self._copies
+        if own.stop > self._named_up_to:
+            self._named_up_to = own.stop + _NAMED_AHEAD
+            originals = copies.original[own.start : self._named_up_to]
+            self._originals = np.unique(originals[originals >= 0])
+            self._names = pl.concat([strings([None]), self._listing.named(self._originals)])
+        return {
+            "duplicate": strings([None, "exact", "near"]).gather(copies.is_exact[own] + 2 * copies.is_near[own]),
+            "duplicate_of": self._names.gather(self._originals.searchsorted(copies.original[own], "right")),
+            "loops": pl.Series(copies.loops[own]),
+        }
 
 
-def _outlier_marks(outliers: Outliers) -> Callable[[slice], dict[str, Any]]:
-    return lambda own: {
+def _outlier_marks(outliers: Outliers, own: slice) -> dict[str, Any]:
+    return {
         "outlier": pl.Series(outliers.reasons[own] >= 0),
         "outlier_score": _numbers(outliers.scores[own].astype(float)),
         "outlier_reason": strings([None, *REASONS]).gather(outliers.reasons[own] + 1),
@@ -83,7 +94,7 @@ def document_table(
     numeric = [each.name for each in measures] + (interval_columns(measures) if run.rules.intervals else [])
     whole = {each.name for each in measures if each.whole}
     labels = strings([*design.names, None])
-    marks = [*([_copy_marks(copies, listing)] if copies else []), *([_outlier_marks(outliers)] if outliers else [])]
+    copy_marks = copies and _CopyMarks(copies, listing)
 
     def frames() -> Iterator[Any]:
         remaining, first = iter(parts), 0
@@ -98,10 +109,12 @@ def document_table(
                 values = _numbers(np.concatenate([rows.get(name, np.full(count, np.nan)) for count, rows in found]))
                 columns[name] = values.cast(pl.Int64) if name in whole else values
             columns |= {name + AT_EQUAL_LENGTH: _numbers(values[own]) for name, values in at_equal_length.items()}
-            for marks_of in marks:
-                columns |= marks_of(own)
+            columns |= copy_marks.of(own) if copy_marks else {}
+            columns |= _outlier_marks(outliers, own) if outliers else {}
             columns |= {name: _joined_strings(found, name) for name in ("error", "missing", "notes", *DESCRIPTIONS)}
             columns["error"] = listed["error"].fill_null(columns["error"])
+            is_as_measured = columns["error"].is_not_null() | listed["encoding"].is_null()
+            columns["encoding"] = columns["encoding"].zip_with(is_as_measured, listed["encoding"])
             for name, key in listing.facts.items():
                 while name in columns or name in MARKS:
                     name = f"metadata_{name}"

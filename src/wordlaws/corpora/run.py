@@ -41,7 +41,7 @@ def _check_columns(asked: Asked, source: Source) -> None:
     nested_in = None if str(asked.nested_in).casefold() in UNNESTED else asked.nested_in
     wanted = [name for name in (asked.group_by, nested_in, asked.paired_by) if isinstance(name, str)]
     known, unread = {FOLDER: None}, None
-    for batch in source if wanted else ():
+    for batch in source.as_named() if wanted else ():
         known |= dict.fromkeys(batch.columns)
         if {name.strip().casefold() for name in wanted} <= {name.casefold() for name in known}:
             return

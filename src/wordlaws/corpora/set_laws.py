@@ -8,20 +8,21 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from wordlaws.comparison.samples import Excerpts, sample_of, words_for_each
 from wordlaws.comparison.sets import sampled_set
-from wordlaws.comparison.significance.design import Design, Mask
+from wordlaws.comparison.significance.design import Design
+from wordlaws.core.columns import Column, drawn, slices
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.parallel import generator
 from wordlaws.core.tables import Table
 from wordlaws.corpora.pooling import Pooled
-from wordlaws.laws.pool import Pool, spread_of
+from wordlaws.laws.pool import spread_of
 from wordlaws.measures import Measure, Settings, Subject, of_topic, shared, terms_of, values_of
 from wordlaws.measures.engine import with_intervals
 from wordlaws.measures.sets import SetSubject, SummarisedMembers
-from wordlaws.stats.observations import Codes, members_by
+from wordlaws.measures.subject import BLOCKS
+from wordlaws.stats.observations import members_by
 from wordlaws.studies.text.frequency import FrequencyStudy
 from wordlaws.text import Text
 from wordlaws.text.ids import Ids
@@ -30,10 +31,13 @@ from wordlaws.text.text import CountedText
 _CURVE_POINTS = 60
 
 
-def law_samples(words: Codes, design: Design, seed: int) -> dict[int | None, Excerpts]:
+def law_samples(words: Column, design: Design, seed: int) -> dict[int | None, Excerpts]:
     """The excerpts for the laws of the whole, under None, and for those of each group that has several documents."""
-    random = generator(seed)
-    samples: dict[int | None, Excerpts] = {None: sample_of(np.flatnonzero(words), words, words_for_each(1), random)}
+    random, of_whole = generator(seed), drawn(len(words), lambda rows: words[rows] > 0, seed)
+    samples: dict[int | None, Excerpts] = {None: sample_of(of_whole, words, words_for_each(1), random)}
+    if not design.names:
+        return samples
+    words = words[:]
     by_group = members_by(design.groups, len(design.names), words > 0)
     members = {group: each for group, each in enumerate(by_group) if len(each) > 1 and len(by_group) > 1}
     return samples | {
@@ -68,19 +72,26 @@ class SetLaws:
         pooled: Pooled,
         samples: Mapping[int | None, tuple[Excerpts, Ids]],
         design: Design,
-        words: Codes,
-        block_of: NDArray[np.int8],
+        words: Column,
+        block_of: Column,
         settings: Settings,
     ) -> None:
         self._pooled, self._samples, self._design = pooled, samples, design
-        self._has_words, self._block_of, self._settings = words > 0, block_of, replace(settings, intervals=True)
-        self._summed = self._summed_set(self._has_words, pooled.pool.without(None).counts, pooled.pool)
+        self._words, self._block_of, self._settings = words, block_of, replace(settings, intervals=True)
+        self._summed = self._summed_set(None)
 
-    def _summed_set(self, members: Mask, counts: NDArray[np.int64], pool: Pool | None = None) -> _Summed:
-        """The sums by block are kept only for the whole, so a group has just its counts and its copies."""
-        text = CountedText(self._pooled.vocabulary, np.ones(len(counts), np.bool_), totals=counts)
-        copies = self._pooled.copies.marks_of(members)
-        return _Summed(SummarisedMembers(text, self._settings, self._block_of[members], pool, copies))
+    def _summed_set(self, group: int | None) -> _Summed:
+        """The words' sums by block are kept only for the whole, so a group has just its counts and its copies."""
+        pooled, sizes, copies = self._pooled, [], []
+        for rows in slices(len(self._words)):
+            is_in_set = group is None or self._design.groups[rows] == group
+            members = rows.start + np.flatnonzero(is_in_set & (self._words[rows] > 0))
+            sizes.append(np.bincount(blocks := self._block_of[members], minlength=BLOCKS))
+            copies.append(pooled.copies.by_block(members, blocks))
+        pool = pooled.pool if group is None else None
+        counts = pooled.pool.without(None).counts if group is None else pooled.by_group[group]
+        text = CountedText(pooled.vocabulary, np.ones(len(counts), np.bool_), totals=counts)
+        return _Summed(SummarisedMembers(text, self._settings, np.sum(sizes, axis=0), pool, sum(copies)))
 
     def _laws(self, group: int | None, measures: Sequence[Measure]) -> list[dict[str, Any]]:
         """The rows of a group or of the whole: from its summaries where those suffice, and else from its sample."""
@@ -89,13 +100,12 @@ class SetLaws:
             name, summed = None, self._summed
             exact = [each for each in measures if each.summary or each.needs == "counts"]
         else:
-            members = self._has_words & (self._design.groups == group)
-            name, summed = self._design.names[group], self._summed_set(members, self._pooled.by_group[group])
+            name, summed = self._design.names[group], self._summed_set(group)
             exact = [each for each in measures if each.summary == "sketches"]
-        sampled = sampled_set(excerpts, ids, self._design.nests, self._settings)
+        sampled = sampled_set(excerpts, ids, self._design.nests_of(excerpts.documents), self._settings)
         others = [each for each in measures if each not in exact]
         rows = [
-            *_rows(name, _estimates(summed, exact), len(summed.documents.block_of), len(summed.documents.text)),
+            *_rows(name, _estimates(summed, exact), summed.total(summed.documents.sizes), len(summed.documents.text)),
             *_rows(name, _estimates(sampled, others), len(excerpts.documents), len(ids)),
         ]
         names = [each.name for each in measures]

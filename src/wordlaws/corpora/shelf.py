@@ -12,11 +12,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from wordlaws.core.columns import Rows
 from wordlaws.core.files import SCRATCH_SUFFIX
+from wordlaws.text.ids import in_batches
 
-_HELD_IN_MEMORY = 1 << 23
+_HELD_IN_MEMORY, _READ_AT_ONCE = 1 << 23, 1 << 17
 
 Shelved = Callable[[], bytes]
 """A call that gives the bytes back."""
@@ -67,21 +69,43 @@ class Shelf:
 
 
 class ShelvedColumn:
-    """A number for each document. It is written a slice at a time, and only what is being read is in memory."""
+    """A `Column` of which only what is being read or written is in memory. One thread may write by row numbers."""
 
     def __init__(self, shelf: Shelf, size: int, dtype: np.dtype[Any]) -> None:
         self._shelf, self._dtype, self._size = shelf, dtype, size
         self._start = shelf.reserve(size * dtype.itemsize)
 
-    def __setitem__(self, rows: slice, values: NDArray[Any]) -> None:
-        self._shelf.write(self._start + rows.start * self._dtype.itemsize, values.astype(self._dtype).tobytes())
+    def __len__(self) -> int:
+        return self._size
 
-    def __getitem__(self, rows: Any) -> NDArray[Any]:
-        if not isinstance(rows, slice):
-            return self[:][rows]
-        start, stop, _ = rows.indices(self._size)
-        width = self._dtype.itemsize
-        return np.frombuffer(self._shelf.read(self._start + start * width, (stop - start) * width), self._dtype)
+    def _neighbours(self, rows: Rows) -> Iterator[tuple[slice, Rows]]:
+        """Short slices that cover the rows, each with the places of its own among them."""
+        order = np.argsort(rows, kind="stable")
+        for batch in in_batches(rows[order], _READ_AT_ONCE // self._dtype.itemsize) if len(rows) else ():
+            places = order[batch]
+            yield slice(int(rows[places[0]]), int(rows[places[-1]]) + 1), places
+
+    def __getitem__(self, rows: slice | Rows) -> NDArray[Any]:
+        if isinstance(rows, slice):
+            start, stop, _ = rows.indices(self._size)
+            width = self._dtype.itemsize
+            return np.frombuffer(self._shelf.read(self._start + start * width, (stop - start) * width), self._dtype)
+        found = np.empty(len(rows), self._dtype)
+        for span, places in self._neighbours(rows):
+            found[places] = self[span][rows[places] - span.start]
+        return found
+
+    def __setitem__(self, rows: slice | Rows, values: ArrayLike) -> None:
+        count = len(range(self._size)[rows] if isinstance(rows, slice) else rows)
+        cells = np.empty(count, self._dtype)
+        cells[:] = values
+        if isinstance(rows, slice):
+            self._shelf.write(self._start + rows.indices(self._size)[0] * self._dtype.itemsize, cells.tobytes())
+            return
+        for span, places in self._neighbours(rows):
+            changed = self[span].copy()
+            changed[rows[places] - span.start] = cells[places]
+            self[span] = changed
 
 
 class ShelvedFrames:
@@ -100,11 +124,15 @@ class ShelvedFrames:
     def frames(self, columns: list[int] | None = None) -> Iterator[pl.DataFrame]:
         return (pl.read_ipc(held(), columns=columns) for held in self._held)
 
-    def taken(self, numbers: NDArray[np.int64], columns: list[int] | None = None) -> Iterator[pl.DataFrame]:
+    def slices(self) -> Iterator[slice]:
+        """Each frame's rows."""
+        return (slice(*ends) for ends in pairwise(self._firsts))
+
+    def taken(self, numbers: Rows, columns: list[int] | None = None) -> Iterator[pl.DataFrame]:
         """The rows with these rising numbers, from each frame that has any."""
-        for held, (first, end) in zip(self._held, pairwise(self._firsts), strict=True):
-            if len(own := numbers[slice(*numbers.searchsorted([first, end]))]):
-                yield pl.read_ipc(held(), columns=columns)[own - first]
+        for held, rows in zip(self._held, self.slices(), strict=True):
+            if len(own := numbers[slice(*numbers.searchsorted([rows.start, rows.stop]))]):
+                yield pl.read_ipc(held(), columns=columns)[own - rows.start]
 
     @contextmanager
     def scanning(self, folder: Path) -> Iterator[pl.LazyFrame]:

@@ -3,17 +3,19 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wordlaws.comparison.figures import FigureComparison
 from wordlaws.comparison.length import Columns
-from wordlaws.comparison.makeup import Repeats
+from wordlaws.comparison.makeup import SHORTEST_COPY, Repeats
 from wordlaws.comparison.plan import Asked, Plan, plan_for
 from wordlaws.comparison.road import Compared, compare_documents
 from wordlaws.comparison.samples import Excerpts
+from wordlaws.comparison.significance.design import Design
 from wordlaws.comparison.vectors import document_vectors
+from wordlaws.core.columns import Column, drawn, filled, total
 from wordlaws.core.errors import InputError
 from wordlaws.core.notes import without_choices
 from wordlaws.core.parallel import parallel_map
@@ -21,6 +23,7 @@ from wordlaws.core.recipe import Recipe
 from wordlaws.core.recording import recipe_of_call
 from wordlaws.core.tables import Table
 from wordlaws.corpora import summary
+from wordlaws.corpora.distributions import distributions
 from wordlaws.corpora.folder import Part
 from wordlaws.corpora.measuring import Run
 from wordlaws.corpora.outliers import Outliers, find_outliers
@@ -36,34 +39,51 @@ from wordlaws.measures.catalogue import chosen_by_default
 from wordlaws.measures.sets import dealt
 from wordlaws.readers.one_record import showing_command
 from wordlaws.readers.records.source import Source
-from wordlaws.stats.observations import Codes
-from wordlaws.text.grouping import Lazy
 
 _QUICK_REPLICATES = 300
 
 
-def _to_test(run: Run, parts: Sequence[Part], words: Codes, wanted: Wanted) -> Excerpts:
+class _Repeated(NamedTuple):
+    """The two marks of `Repeats`, as columns."""
+
+    is_copy: Column
+    is_dropped: Column
+
+
+def _to_test(run: Run, parts: Sequence[Part], words: Column, wanted: Wanted) -> Excerpts:
     """The documents whose power law gets a quick test, for want of p-values."""
-    is_wanted = wanted.pooled and run.rules.has("n_tail") and not run.rules.has("p_value")
-    fitted = np.flatnonzero(np.isfinite(run.columns(parts, ["n_tail"])["n_tail"]) if is_wanted else [])
-    documents = np.random.default_rng(run.rules.seed).permutation(fitted)[: summary.SAMPLE_TESTED]
+    fitted, seed = np.zeros(0, np.int64), run.rules.seed
+    if wanted.pooled and run.rules.has("n_tail") and not run.rules.has("p_value"):
+        tails = run.columns(parts, ["n_tail"])["n_tail"]
+        fitted = drawn(len(words), lambda rows: np.isfinite(tails[rows]), seed)
+    documents = np.random.default_rng(seed).permutation(fitted)[: summary.SAMPLE_TESTED]
     return Excerpts(documents, np.zeros_like(documents), words[documents])
 
 
 def _compared(supply: JournalDocuments, plan: Plan, run: Run, names: Collection[str]) -> Compared | None:
     """The groups' comparison, if two of them have words."""
-    if np.count_nonzero(plan.design.count_by_group(supply.words > 0)) < 2:
+    if not plan.design.pairs or np.count_nonzero(plan.design.count_by_group(supply.words > 0)) < 2:
         return None
     measures = [each for each in chosen(names) if each.compared]
     settings = replace(run.rules.settings(run.workers), intervals=True)
     return compare_documents(supply, plan, measures, settings, defaults=chosen_by_default(names), with_distances=True)
 
 
-def _outliers(supply: JournalDocuments, plan: Plan, repeats: Repeats, run: Run) -> Outliers:
+def _repeated(supply: JournalDocuments, design: Design, compared: Compared | None) -> _Repeated:
+    """Without groups or pairs, every exact copy is one within its group, and nothing need be held to tell."""
+    if design.names:
+        repeats = compared.repeats if compared else Repeats.of(supply, design)
+        return _Repeated(repeats.is_copy, repeats.is_dropped)
+    is_exact, words = supply.copies().is_exact, supply.lengths
+    is_copy = filled(supply.zeros(np.bool_), lambda rows: is_exact[rows] & (words[rows] >= SHORTEST_COPY))
+    return _Repeated(is_copy, is_copy)
+
+
+def _outliers(supply: JournalDocuments, design: Design, repeated: _Repeated, run: Run) -> Outliers:
     """The whole corpus is the reference for the documents' words, and a copy counts once in what is usual."""
-    is_counted = ~repeats.is_dropped
-    vectors = document_vectors(supply, plan.design, is_counted, repeats.is_copy, run.rules.settings(run.workers))
-    return find_outliers(vectors, supply.words, plan.design, is_counted)
+    is_peer = filled(supply.zeros(np.bool_), lambda rows: (supply.lengths[rows] > 0) & ~repeated.is_dropped[rows])
+    vectors = document_vectors(supply, design, is_peer, repeated.is_copy, run.rules.settings(run.workers))
+    return find_outliers(supply, design, vectors, is_peer)
 
 
 def _at_equal_length(compared: Compared | None, wanted: Sequence[Measure]) -> Columns:
@@ -93,29 +113,34 @@ def _of_comparison(supply: JournalDocuments, plan: Plan, compared: Compared | No
     }
 
 
-def _of_table(
-    table: StoredTable, words: Codes, run: Run, repeats: Repeats | None, tested: Sequence[Any]
+def _of_measures(
+    supply: JournalDocuments, run: Run, parts: Sequence[Part], repeated: _Repeated | None, tested: Sequence[Any]
 ) -> dict[str, Any]:
-    """The members of a study that come from its table. Copies, if any are known, count once in the statistics."""
-    set_aside, failed = np.flatnonzero(repeats.is_dropped if repeats else []), table.frame_of(table.rows_with("error"))
-    errors = {name: failed[name].to_list() for name in ("document", "error")}
-    columns = Lazy((each.name for each in run.rules.measures), partial(table.numbers, left_out=set_aside))
+    """The members of a study that sum up the documents' measures. Copies, if any are known, count once in them."""
+    is_set_aside = repeated.is_dropped if repeated else np.broadcast_to(False, len(supply.lengths))
+    columns = run.columns(parts, [each.name for each in run.rules.measures])
+    table, histograms = distributions(columns, supply.lengths, is_set_aside, supply.zeros(np.float64))
     return {
-        "set_aside": set_aside,
-        "failed": len(errors["error"]),
-        "errors": Table("Documents that failed", errors if errors["error"] else {}),
-        "distributions": summary.distributions(columns, words),
-        "power_law": summary.power_law_survival(columns, tested, run.rules.seed, run.workers),
+        "set_aside": total(is_set_aside),
+        "distributions": table,
+        "histograms": histograms,
+        "power_law": summary.power_law_survival(columns, is_set_aside, tested, run.rules.seed, run.workers),
     }
+
+
+def _of_table(table: StoredTable) -> dict[str, Any]:
+    errors = table.filled_rows("document", "error")
+    failed = len(errors["error"])
+    return {"table": table, "failed": failed, "errors": Table("Documents that failed", errors if failed else {})}
 
 
 def _of_copies(copies: Copies | None, listing: Listing) -> dict[str, Any]:
     if copies is None:
         return dict.fromkeys(("duplicates", "near_duplicates", "looping", "copies"))
     return {
-        "duplicates": int(copies.is_exact.sum()),
-        "near_duplicates": int(copies.is_near.sum()),
-        "looping": int(copies.loops.sum()),
+        "duplicates": total(copies.is_exact),
+        "near_duplicates": total(copies.is_near),
+        "looping": total(copies.loops),
         "copies": summary.copies_table(copies, listing.names),
     }
 
@@ -123,11 +148,8 @@ def _of_copies(copies: Copies | None, listing: Listing) -> dict[str, Any]:
 def _of_outliers(outliers: Outliers | None, listing: Listing, source: Source, run: Run) -> dict[str, Any]:
     if outliers is None:
         return dict.fromkeys(("outliers", "outlier_reasons"))
-    command_for = partial(showing_command, source, run.rules.reading)
-    return {
-        "outliers": outliers.table(listing.names),
-        "outlier_reasons": outliers.reasons_table(listing.names, command_for),
-    }
+    listed, reasons = outliers.tables(listing.names, partial(showing_command, source, run.rules.reading))
+    return {"outliers": listed, "outlier_reasons": reasons}
 
 
 def _of_set(laws: SetLaws | None, run: Run, wanted: Wanted) -> dict[str, Any]:
@@ -140,17 +162,25 @@ def _of_set(laws: SetLaws | None, run: Run, wanted: Wanted) -> dict[str, Any]:
     }
 
 
+def _blocks(supply: JournalDocuments, design: Design, seed: int) -> Column:
+    """The block of each document that has words."""
+    block_of = supply.zeros(np.int8)
+    for rows in design.slices():
+        documents = rows.start + np.flatnonzero(supply.lengths[rows])
+        block_of[documents] = dealt(design.nests_of(documents), seed)
+    return block_of
+
+
 def _pooled(
     supply: JournalDocuments, plan: Plan, run: Run, wanted: Wanted, tested: Excerpts
 ) -> tuple[Pooled, SetLaws | None, list[Any]]:
     """The pooled words, the laws of their set if it has any words, and the word counts of the `tested` documents."""
-    words, design, seed = supply.words, plan.design, run.rules.seed
-    block_of = np.zeros(len(words), np.int8)
-    block_of[words > 0] = dealt(design.nests[words > 0], seed)
+    words, design, seed = supply.lengths, plan.design, run.rules.seed
+    block_of = _blocks(supply, design, seed)
     samples = law_samples(words, design, seed) if wanted.laws else {}
     pooled = supply.pool(design, block_of, [*samples.values(), tested])
     taken = dict(zip(samples, zip(samples.values(), pooled.excerpts, strict=False), strict=True))
-    laws = SetLaws(pooled, taken, design, words, block_of, run.rules.settings(run.workers)) if words.any() else None
+    laws = SetLaws(pooled, taken, design, words, block_of, run.rules.settings(run.workers)) if total(words) else None
     documents = np.split(pooled.excerpts.pop(), tested.lengths.cumsum())[:-1]
     return pooled, laws, [np.unique(ids, return_counts=True)[1] for ids in documents]
 
@@ -161,42 +191,42 @@ def studied(
     """The study of the documents that have been measured. Nothing is pooled unless the run has kept their tokens."""
     if not parts:
         raise InputError("there are no documents" + (" at these locations" if source.locations else ""))
-    rules, supply = run.rules, JournalDocuments(run, parts, listing, source.listed)
+    rules, supply = run.rules, JournalDocuments(run, parts, listing, source.listed, asked)
     plan, counts = plan_for(supply, asked, rules.seed), list[Any]()
-    pooled = laws = compared = repeats = None
+    pooled = laws = compared = repeated = None
     if rules.keeps_tokens:
-        pooled, laws, counts = _pooled(supply, plan, run, wanted, _to_test(run, parts, supply.words, wanted))
+        pooled, laws, counts = _pooled(supply, plan, run, wanted, _to_test(run, parts, supply.lengths, wanted))
         compared = _compared(supply, plan, run, wanted.names)
-        repeats = compared.repeats if compared else Repeats.of(supply, plan.design)
+        repeated = _repeated(supply, plan.design, compared)
     run.close()
     copies = pooled.copies if pooled else None
 
     settings = rules.described | {name: value for name, value in vars(asked).items() if name != "trend"}
     settings |= {"text_column": rules.reading["text_column"], "of_the_whole": wanted.of_the_whole()}
     notes = [*read.left_out, *(compared or plan).notes, *supply.notes, *reading_notes(run, listing, parts)]
+    notes += source.table_notes()
 
     def of_documents() -> dict[str, Any]:
-        outliers = _outliers(supply, plan, repeats, run) if wanted.outliers and repeats else None
+        outliers = _outliers(supply, plan.design, repeated, run) if wanted.outliers and repeated else None
         at_equal_length = _at_equal_length(compared, chosen(wanted.names))
         table = document_table(run, listing, parts, plan.design, copies, outliers, at_equal_length, settings)
-        return _of_outliers(outliers, listing, source, run) | {"table": table}
+        return _of_outliers(outliers, listing, source, run) | _of_table(table)
 
     def of_words() -> dict[str, Any]:
         found, groups = _of_set(laws, run, wanted), plan.design.names
-        return found | {"frequencies": frequency_table(supply.known, pooled, groups, run.shelf.folder, settings)}
+        found["frequencies"] = frequency_table(supply.known, pooled, groups, run.shelf.folder, settings)
+        return found | _of_measures(supply, run, parts, repeated, counts)
 
     halves = parallel_map(lambda job: job(), [of_documents, of_words], workers=run.workers)
-    pooled = laws = None  # their sums make room for the table's columns
     return summary.CorpusStudy(
-        documents=len(supply.words),
-        words=int(supply.words.sum()),
+        documents=listing.size,
+        words=total(supply.lengths),
         types=len(supply.known.totals),
         notes=without_choices(notes),
         settings=settings,
         made_by=recipe_of_call("corpus", read, {key: settings[key] for key in settings if key != "reading"}, notes),
         **_of_comparison(supply, plan, compared),
         **_of_copies(copies, listing),
-        **_of_table(halves[0]["table"], supply.words, run, repeats, counts),
         **halves[0],
         **halves[1],
     )

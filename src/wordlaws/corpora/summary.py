@@ -1,6 +1,7 @@
 """What a corpus's table of documents shows."""
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any
@@ -10,25 +11,21 @@ from numpy.typing import NDArray
 
 from wordlaws.comparison.figures import FigureComparison
 from wordlaws.comparison.significance.groups import GroupComparison
+from wordlaws.core.columns import Column, first_marked, slices
 from wordlaws.core.estimate import Estimate
 from wordlaws.core.parallel import parallel_map
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
+from wordlaws.corpora.distributions import Histogram
 from wordlaws.corpora.table import Names, StoredTable
 from wordlaws.laws.copies import Copies
-from wordlaws.measures import terms_of
-from wordlaws.stats import fit_line, fit_power_law
+from wordlaws.stats import fit_power_law
 from wordlaws.stats.goodness import quick_verdict, verdict_of
-from wordlaws.stats.lines import rank_correlation
 from wordlaws.studies.text.frequency import FrequencyStudy
 
 SAMPLE_TESTED, SAMPLE_REPLICATES = 100, 200
 MOST_SHOWN = 2000
-_FEWEST_FOR_TRENDS, _MOST_FOR_TRENDS = 10, 50_000
 _MOST_COPIES = 1000
-_GOLDEN_RATIO = (1 + 5**0.5) / 2
-
-Floats = NDArray[np.float64]
 
 
 class PowerLawSurvival(Result, stored_as="power_law_survival"):
@@ -67,7 +64,8 @@ class CorpusStudy(Result, stored_as="corpus_study"):
         notes: What a reader should know of the groups, and of what was cut or left unread.
         table, frequencies: A row per document, and per word.
         growth: Heaps' curve of the set.
-        set_aside: The rows that `distributions` leaves out, as exact copies of ten words or more within a group.
+        set_aside: How many rows `distributions` leaves out, as exact copies of ten words or more within a group.
+        histograms: For each of the `distributions`, its bins' `edges` and `counts`, and the documents `beyond` them.
         power_law: On how many documents a power law survives its test. The summary calls that `power_law_share`.
         figure_comparison: The three comparisons as one result, whose `documents` are a sample of up to 2,000.
     """
@@ -77,6 +75,7 @@ class CorpusStudy(Result, stored_as="corpus_study"):
     words: int
     types: int
     distributions: Table
+    set_aside: int
     power_law: PowerLawSurvival | None
     outliers: Table | None
     outlier_reasons: Table | None
@@ -101,7 +100,7 @@ class CorpusStudy(Result, stored_as="corpus_study"):
     table: StoredTable = bulk()
     frequencies: StoredTable = bulk()
     growth: Table = bulk()
-    set_aside: NDArray[np.int64] = bulk()
+    histograms: dict[str, Histogram] = bulk()
     figure_comparison: FigureComparison | None = bulk()
 
     def summary(self) -> list[Table]:
@@ -145,65 +144,42 @@ def shown_documents(count: int) -> NDArray[np.int64]:
     return np.sort(np.random.default_rng(0).choice(count, min(count, MOST_SHOWN), replace=False))
 
 
-def _at_most(is_known: NDArray[np.bool_], most: int) -> NDArray[np.int64]:
-    """The known documents or, of more than `most`, so many draws that follow no period in the input."""
-    known = np.flatnonzero(is_known)
-    return known if len(known) <= most else known[(np.arange(most) * _GOLDEN_RATIO % 1 * len(known)).astype(int)]
-
-
-def _has_trend(values: Floats, words: NDArray[np.int64]) -> bool:
-    return bool(len(values) >= _FEWEST_FOR_TRENDS and np.ptp(values) and np.ptp(words))
-
-
-def _distribution(name: str, column: Floats, words: NDArray[np.int64]) -> dict[str, Any]:
-    known = np.isfinite(column)
-    if not known.any():
-        return {}
-    some, values = _at_most(known, _MOST_FOR_TRENDS), column[known]
-    row = {"figure": name, "documents": len(values), "mean": values.mean()}
-    row |= dict(zip(("q1", "median", "q3"), np.quantile(values, [0.25, 0.5, 0.75], overwrite_input=True), strict=True))
-    if _has_trend(column[some], words[some]) and name != "words":
-        row["length_correlation"] = rank_correlation(column[some], words[some])
-        row["per_tenfold_length"] = fit_line(np.log10(words[some]), column[some]).slope
-    return row
-
-
-def distributions(figures: Mapping[str, Floats], words: NDArray[np.int64]) -> Table:
-    """Each measure's spread over the documents, and its dependence on their length."""
-    rows = (_distribution(name, figures[name], words) for name in figures)
-    return Table.from_rows("Measures over the documents", filter(None, rows)).explained(terms_of())
-
-
 def copies_table(copies: Copies, names_of: Names) -> Table:
     """The first of the documents that copy another or loop."""
     rows = []
     for kind, marked in (("duplicate", copies.is_exact), ("near duplicate", copies.is_near), ("loop", copies.loops)):
-        listed = np.flatnonzero(marked)[:_MOST_COPIES]
+        listed = first_marked(marked, _MOST_COPIES)
         originals = [None] * len(listed) if kind == "loop" else names_of(copies.original[listed])
         pairs = zip(names_of(listed), originals, strict=True)
         rows += [{"document": name, "kind": kind, "duplicate_of": original} for name, original in pairs]
     return Table.from_rows("Duplicates and loops", rows)
 
 
+def _quick_verdict(counts: NDArray[np.int64], seed: int) -> str:
+    return quick_verdict(partial(fit_power_law(counts).test, rng=seed, workers=1), SAMPLE_REPLICATES)
+
+
 def power_law_survival(
-    figures: Mapping[str, Floats], sample: Sequence[NDArray[np.int64]], seed: int, workers: int | None
+    figures: Mapping[str, Column],
+    is_set_aside: Column,
+    sample: Sequence[NDArray[np.int64]],
+    seed: int,
+    workers: int | None,
 ) -> PowerLawSurvival | None:
     """From the table's p-values or, without them, from a quick test of a `sample` of the documents' word counts."""
+    verdicts: Counter[str] = Counter()
     if "p_value" in figures:
-        tested = zip(figures["p_value"], figures["n_tail"], strict=True)
-        verdicts = [verdict_of(p, int(tail)) for p, tail in tested if math.isfinite(p + tail)]
+        for rows in slices(len(is_set_aside)):
+            tested = zip(*(figures[name][rows][~is_set_aside[rows]] for name in ("p_value", "n_tail")), strict=True)
+            verdicts.update(verdict_of(p, int(tail)) for p, tail in tested if math.isfinite(p + tail))
     else:
-        verdicts = parallel_map(
-            lambda counts: quick_verdict(partial(fit_power_law(counts).test, rng=seed, workers=1), SAMPLE_REPLICATES),
-            sample,
-            workers=workers,
-        )
+        verdicts.update(parallel_map(partial(_quick_verdict, seed=seed), sample, workers=workers))
     if not verdicts:
         return None
     return PowerLawSurvival(
-        share=Estimate.of_share(verdicts.count("plausible") / len(verdicts), len(verdicts)),
-        plausible=verdicts.count("plausible"),
-        rejected=verdicts.count("rejected"),
-        inconclusive=verdicts.count("inconclusive"),
+        share=Estimate.of_share(verdicts["plausible"] / verdicts.total(), verdicts.total()),
+        plausible=verdicts["plausible"],
+        rejected=verdicts["rejected"],
+        inconclusive=verdicts["inconclusive"],
         sampled="p_value" not in figures,
     )

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
-from wordlaws.comparison.length import Columns
+from wordlaws.comparison.plan import Asked
 from wordlaws.comparison.samples import Excerpts
 from wordlaws.comparison.significance.design import Design, Mask
 from wordlaws.comparison.supply import WordBatch
+from wordlaws.core.columns import Column, filled
 from wordlaws.core.notes import left_out
 from wordlaws.corpora.folder import Part
 from wordlaws.corpora.journal_words import JournalWords
@@ -34,14 +36,21 @@ class JournalDocuments:
         notes: What went wrong in measuring them at equal length.
     """
 
-    def __init__(self, run: Run, parts: Sequence[Part], listing: Listing, listed: Sequence[str]) -> None:
+    def __init__(self, run: Run, parts: Sequence[Part], listing: Listing, listed: Sequence[str], asked: Asked) -> None:
         self._run, self._parts, self._listing = run, parts, listing
         self.known = JournalWords(run, parts)
         self._copies: Copies | None = None
-        self.columns, self.listed = Lazy({FOLDER: None} | listing.facts, self._cells), listed
-        self.words = np.fmax(run.columns(parts, ["words"])["words"], 0).astype(np.int64)
-        self.has_order = np.broadcast_to(True, len(self.words))
+        # An option may name the folder even if no document is in one.
+        names = listing.facts if asked.is_plain() else {FOLDER: None} | listing.facts
+        self.columns, self.listed = Lazy(names, self._cells), listed
+        words = run.columns(parts, ["words"])["words"]
+        self.lengths = filled(self.zeros(np.int64), lambda rows: np.fmax(words[rows], 0))
+        self.has_order = np.broadcast_to(True, listing.size)
         self.notes: list[str] = []
+
+    @cached_property
+    def words(self) -> Codes:
+        return self.lengths[:]
 
     @property
     def vocabulary(self) -> list[str]:
@@ -56,7 +65,7 @@ class JournalDocuments:
         labels = np.array([None, *cells.drop_nulls().unique().sort()], object)
         return labels[cells.rank("dense").fill_null(0).to_numpy()].tolist()
 
-    def pool(self, design: Design, block_of: Any, wanted: Sequence[Excerpts]) -> Pooled:
+    def pool(self, design: Design, block_of: Column, wanted: Sequence[Excerpts]) -> Pooled:
         """Pool the words. That pass also finds the copies, so it comes before any comparison."""
         pooled = pool_words(self._run, self.known, design, block_of, wanted)
         self._copies = pooled.copies
@@ -66,8 +75,8 @@ class JournalDocuments:
         assert self._copies
         return self._copies
 
-    def zeros(self, dtype: DTypeLike) -> Any:
-        return self._run.shelf.column(len(self.words), dtype)
+    def zeros(self, dtype: DTypeLike) -> Column:
+        return self._run.shelf.column(self._listing.size, dtype)
 
     def names(self, documents: Codes) -> list[str]:
         return self._listing.names(documents)
@@ -87,7 +96,7 @@ class JournalDocuments:
 
     def stretch_means(
         self, measures: Sequence[Measure], length: int | None, settings: Settings, wanted: Mask
-    ) -> Columns:
+    ) -> dict[str, Column]:
         """The child processes measure every document, and the journal keeps their rows for the next run."""
         run, whole = self._run, set(self._parts)
         parts = self._parts if length is None else run.at_length(self._parts, length)

@@ -2,24 +2,24 @@
 
 import io
 import json
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
+from wordlaws.core.columns import Column, Rows, recurring
 from wordlaws.core.parallel import lazy_map
 from wordlaws.core.results import FORMAT_VERSION
-from wordlaws.core.tables import _FORMULA, Table
+from wordlaws.core.tables import _FORMULA, Table, as_index
 from wordlaws.corpora.outcome import Strings
-from wordlaws.corpora.shelf import Shelf, Shelved, ShelvedFrames
+from wordlaws.corpora.shelf import Shelf, ShelvedFrames
 from wordlaws.readers.records.collection import Batch
 from wordlaws.readers.records.record_files import short_cells
-from wordlaws.stats.observations import Floats
+from wordlaws.readers.records.source import LATER_USE
 from wordlaws.text.grouping import Lazy
 
 _ROWS_IN_A_GROUP = 50_000
@@ -46,7 +46,8 @@ class Listing:
 
     def __init__(self, shelf: Shelf, *, is_text: bool) -> None:
         """`is_text` says that a batch's cells are already as a spreadsheet would show them."""
-        self._batches, self._is_text = ShelvedFrames(shelf), is_text
+        self._shelf, self._batches, self._is_text = shelf, ShelvedFrames(shelf), is_text
+        self._earlier_uses: Column = None
         self.facts: dict[str, str] = {}
 
     @property
@@ -56,16 +57,32 @@ class Listing:
     def add(self, batch: Batch) -> None:
         errors = Strings.of(len(batch), None, batch.errors.items())
         columns = [strings(batch.names, "document"), strings(errors.distinct, "error").gather(errors.codes)]
+        columns.append(pl.repeat(batch.encoding, len(batch), dtype=pl.String, eager=True).alias("encoding"))
         for name, cells in batch.columns.items():
             key = self.facts.setdefault(name, str(len(self.facts)))
             columns.append(strings(cells if self._is_text else short_cells(cells), key))
         self._batches.add(pl.DataFrame(columns))
 
+    def number_repeated_names(self) -> None:
+        """Once all the batches are in, give the names that a pass over their `Source` gives."""
+        hashes, scratch = self._shelf.column(self.size, np.uint64), self._shelf.column(self.size, np.uint64)
+        for rows, frame in zip(self._batches.slices(), self._batches.frames([0]), strict=True):
+            hashes[rows] = frame.to_series().hash().to_numpy()
+        self._earlier_uses = self._shelf.column(self.size, np.int32)
+        for documents, _, earlier in recurring(hashes, scratch):
+            self._earlier_uses[documents] = earlier
+
+    def _numbered(self, names: pl.Series, documents: slice | Rows) -> pl.Series:
+        uses = pl.Series(self._earlier_uses[documents] + 1)
+        if uses.max() == 1:
+            return names
+        return names.zip_with(uses == 1, pl.select(pl.format(LATER_USE, names, uses)).to_series())
+
     def frames(self) -> Iterator[Any]:
-        """For each batch: `document`, `error`, and a column under each value of `facts`."""
-        for frame in self._batches.frames():
-            absent = [key for key in self.facts.values() if key not in frame.columns]
-            yield frame.with_columns(pl.lit(None, pl.String).alias(key) for key in absent)
+        """For each batch: `document`, `error`, the `encoding` of `Batch`, and a column under each value of `facts`."""
+        for rows, frame in zip(self._batches.slices(), self._batches.frames(), strict=True):
+            absent = [pl.lit(None, pl.String).alias(key) for key in self.facts.values() if key not in frame.columns]
+            yield frame.with_columns(absent, document=self._numbered(frame["document"], rows))
 
     def column(self, key: str) -> Any:
         return pl.concat([frame[key].cast(pl.String) for frame in self.frames()])
@@ -74,7 +91,7 @@ class Listing:
         """The names of the documents with these numbers, as a polars column."""
         wanted, places = np.unique(np.asarray(numbers, np.int64), return_inverse=True)
         found = (_compact(frame).to_series() for frame in self._batches.taken(wanted, [0]))
-        return pl.concat([strings([], "document"), *found]).gather(places)
+        return self._numbered(pl.concat([strings([], "document"), *found]), wanted).gather(places)
 
     def names(self, numbers: ArrayLike) -> list[str]:
         return self.named(numbers).to_list()
@@ -84,14 +101,8 @@ class _ShelvedColumns(Lazy):
     """The columns of shelved frames, as lists or arrays. Those that are asked for are kept."""
 
     def __init__(self, frames: Iterable[pl.DataFrame], folder: Path | None) -> None:
-        shelf = Shelf(folder)
-        self.shelved, self.empty = ShelvedFrames(shelf), pl.DataFrame()
-        # Numbers are also kept plain, by their first rows: a frame is slow to open for one column.
-        self.plain: dict[str, dict[int, Shelved]] = defaultdict(dict)
+        self.shelved, self.empty = ShelvedFrames(Shelf(folder)), pl.DataFrame()
         for frame in frames:
-            for column in frame:
-                if column.dtype.is_numeric() and column.count():
-                    self.plain[column.name][len(self.shelved)] = shelf.put(column.to_numpy().astype(float).tobytes())
             self.shelved.add(frame)
             self.empty = frame.clear()
         super().__init__(self.empty.columns, self._column)
@@ -100,12 +111,12 @@ class _ShelvedColumns(Lazy):
     def __reduce__(self) -> Any:
         return _ShelvedColumns, (list(self.shelved.frames()), None)
 
-    def pieces(self, name: str) -> Iterator[pl.Series]:
-        return (frame.to_series() for frame in self.shelved.frames([self._names.index(name)]))
+    def frames(self, *names: str) -> Iterator[pl.DataFrame]:
+        return self.shelved.frames(list(map(self._names.index, names)))
 
     def _column(self, name: str) -> Any:
         if name not in self._kept:
-            series = pl.concat(self.pieces(name))
+            series = pl.concat(self.frames(name)).to_series()
             self._kept[name] = series.to_numpy(writable=True) if series.dtype.is_numeric() else series.to_list()
         return self._kept[name]
 
@@ -127,29 +138,23 @@ class StoredTable(Table):
     def __len__(self) -> int:
         return len(self.columns.shelved)
 
-    def numbers(self, name: str, left_out: NDArray[np.int64]) -> Floats:
-        """A column that is not kept in memory afterwards, with NaN in its empty cells and the rows `left_out`."""
-        values = np.full(len(self), np.nan)
-        for first, held in self.columns.plain[name].items():
-            piece = np.frombuffer(held())
-            values[first : first + len(piece)] = piece
-        values[left_out] = np.nan
-        return values
+    def filled_rows(self, *names: str) -> dict[str, list[Any]]:
+        """Some columns, in the rows where none of them is empty."""
+        return pl.concat(_compact(frame.drop_nulls()) for frame in self.columns.frames(*names)).to_dict(as_series=False)
 
-    def rows_with(self, name: str) -> NDArray[np.int64]:
-        """The numbers of the rows that have a cell in this column."""
-        return np.flatnonzero(np.concatenate([piece.is_not_null().to_numpy() for piece in self.columns.pieces(name)]))
-
-    def frame_of(self, numbers: NDArray[np.int64]) -> Any:
+    def frame_of(self, numbers: Rows) -> Any:
         """The rows with these rising numbers, as a polars frame."""
         return pl.concat([self.columns.empty, *map(_compact, self.columns.shelved.taken(numbers))])
 
+    def _with_rows(self, numbers: Rows) -> Table:
+        rising, places = np.unique(numbers, return_inverse=True)
+        return replace(self, columns=_ShelvedColumns([self.frame_of(rising)[places]], None))
+
     def taken(self, rows: Any) -> Table:
-        return Table(self.title, self.columns, self.terms).taken(rows)
+        return self._with_rows(np.arange(len(self))[as_index(rows)])
 
     def head(self, count: int) -> Table:
-        rows = self.frame_of(np.arange(len(range(len(self))[:count])))
-        return Table(self.title, rows.to_dict(as_series=False), self.terms)
+        return self._with_rows(np.arange(len(range(len(self))[:count])))
 
     def rows(self) -> Iterator[tuple[Any, ...]]:
         for frame in self.columns.shelved.frames():

@@ -17,7 +17,7 @@ import numpy as np
 from wordlaws.comparison.length import stretch_means
 from wordlaws.core.errors import TooLittleData, spelling_flags, spells_flags
 from wordlaws.core.isolation import CallLost, Isolation
-from wordlaws.core.notes import Note
+from wordlaws.core.notes import Note, encoding_notes
 from wordlaws.core.results import to_json_value
 from wordlaws.corpora.outcome import Outcome, PackedTokens, Strings, pack, packed_tokens, packed_types, unpacked_corpus
 from wordlaws.measures import Measure, Settings
@@ -130,7 +130,8 @@ class Reading(NamedTuple):
 
 
 def _packed_notes(origin: Origin) -> str | None:
-    return json.dumps([(note, note.kind, note.role) for note in map(Note.of, origin.notes)]) if origin.notes else None
+    notes = [*encoding_notes(origin.encoding), *map(Note.of, origin.notes)]
+    return json.dumps([(note, note.kind, note.role) for note in notes]) if notes else None
 
 
 def unpacked_notes(cell: str) -> list[Note]:

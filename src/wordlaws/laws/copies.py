@@ -5,17 +5,18 @@ a MinHash of its word triples with one permutation (Li, Owen and Zhang 2012), of
 Where the tokens are characters or their n-grams, any long document has most triples, so runs of 16 take their place.
 """
 
-from collections.abc import Callable, Sequence
-from functools import partial, reduce
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlaws.core.columns import Column, Rows, Zeros, filled, recurring, sharing
 from wordlaws.core.jit import kernel
 from wordlaws.measures import Subject, declare, shared
-from wordlaws.measures.sets import SummarisedMembers, as_set
-from wordlaws.measures.subject import Offsets
+from wordlaws.measures.sets import Members, SummarisedMembers, as_set
+from wordlaws.measures.subject import BLOCKS, Offsets
 from wordlaws.text.rule.lines import Lines
 
 NEAR = 0.7
@@ -29,7 +30,7 @@ _BINS, _BAND = 64, np.dtype("<u4")  # a band is four bins
 _FADING = np.uint64(64 // CHARACTERS_IN_A_RUN)  # a hash that is shifted so much each step forgets earlier tokens
 _RIVALS = 8
 _RECENT_BITS = 12
-_SIEVE = 1 << 20
+_KINDS = ("is_exact", "is_near", "loops")
 _EMPTY = np.uint64(2**64 - 1)
 _ODD = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB], np.uint64)
 # An empty bin borrows from the first full one in an order of its own (Shrivastava 2017).
@@ -130,109 +131,102 @@ def _sketch_documents(
 
 
 @kernel
-def _link_alike(keys: Hashes, bins: NDArray[np.uint8], earliest: NDArray[np.int64]) -> None:
-    """`keys` are sorted, and hold a band above a document's number. Each is held against a few with its band."""
-    first, half = 0, np.uint64(32)
-    for place in range(1, len(keys)):
-        if keys[place] >> half != keys[first] >> half:
-            first = place
+def _link_alike(bands: NDArray[np.uint32], documents: Rows, bins: NDArray[np.uint8], earliest: Rows) -> None:
+    """The documents are in the order of their bands. Each is held against a few earlier ones with its band."""
+    first = 0
+    for later in range(1, len(bands)):
+        if bands[later] != bands[first]:
+            first = later
             continue
-        later = np.uint32(keys[place])
-        for step in range(min(place - first, _RIVALS)):
-            rival = np.uint32(keys[place - step if step else first])
-            if rival < earliest[later]:
+        for step in range(min(later - first, _RIVALS)):
+            rival = later - step if step else first
+            if documents[rival] < earliest[later]:
                 same = 0
                 for each in range(_BINS):
                     same += bins[later, each] == bins[rival, each]
                 if same >= NEAR * _BINS:
-                    earliest[later] = rival
+                    earliest[later] = documents[rival]
 
 
 class Copies(NamedTuple):
     """For each document: whether it is an exact or else a near duplicate, of which earlier one (or −1), and whether
     it loops. Exact duplicates have the same words in the same order."""
 
-    is_exact: NDArray[np.bool_]
-    is_near: NDArray[np.bool_]
-    original: NDArray[Any]
-    loops: NDArray[np.bool_]
+    is_exact: Column
+    is_near: Column
+    original: Column
+    loops: Column
 
-    def marks_of(self, chosen: NDArray[np.bool_]) -> "Copies":
-        """Those of the chosen documents. Their originals may not be among them, and are left out."""
-        return Copies(self.is_exact[chosen], self.is_near[chosen], self.original[:0], self.loops[chosen])
+    def held(self) -> "Copies":
+        """As arrays in memory."""
+        return Copies(*(column[:] for column in self))
+
+    def by_block(self, documents: slice | Rows, blocks: NDArray[np.int8]) -> NDArray[np.int64]:
+        """For each of the `_KINDS`, how many of these documents each block has, given their `blocks`."""
+        return np.array([np.bincount(blocks[getattr(self, kind)[documents]], minlength=BLOCKS) for kind in _KINDS])
 
 
 class Sketches:
     """What is kept of each of `size` documents. Those that are never added, or have no words, copy nothing.
 
-    `zeros` makes the columns of hashes, which need not be in memory.
+    `zeros` makes the columns, which need not be in memory.
     """
 
-    def __init__(
-        self, size: int, vocabulary: Sequence[str], *, of_characters: bool, zeros: Callable[..., Any] = np.zeros
-    ) -> None:
-        self._tokens, self._wholes = (word_hashes(vocabulary), of_characters), zeros(size, np.uint64)
-        self._bands = [zeros(size, _BAND) for _ in range(_BINS // _BAND.itemsize)]
-        self._loops = np.zeros(size, np.bool_)
+    def __init__(self, size: int, vocabulary: Sequence[str], *, of_characters: bool, zeros: Zeros = np.zeros) -> None:
+        self._tokens, self._zeros = (word_hashes(vocabulary), of_characters), partial(zeros, size)
+        self._wholes, self._loops = self._zeros(np.uint64), self._zeros(np.bool_)
+        # The bins are read both a band and a document at a time.
+        self._bands = [self._zeros(_BAND) for _ in range(_BINS // _BAND.itemsize)]
+        self._bins = self._zeros(np.dtype((np.uint8, _BINS)))
 
     def add(self, ids: NDArray[np.int32], offsets: Offsets, first: int = 0) -> None:
         """Take in the words of consecutive documents, from that numbered `first`."""
-        own = slice(first, first + len(offsets) - 1)
+        size, own = len(offsets) - 1, slice(first, first + len(offsets) - 1)
         least, offers = np.empty(_BINS, np.uint64), np.empty(_BINS, np.uint16)
         last_use = np.zeros(1 << _RECENT_BITS, np.int64)
-        wholes, bins = np.empty(len(offsets) - 1, np.uint64), np.zeros((len(offsets) - 1, _BINS), np.uint8)
-        _sketch_documents(ids, offsets, *self._tokens, least, offers, last_use, wholes, bins, self._loops[own])
-        self._wholes[own] = wholes
+        wholes, bins, loops = np.empty(size, np.uint64), np.zeros((size, _BINS), np.uint8), np.empty(size, np.bool_)
+        _sketch_documents(ids, offsets, *self._tokens, least, offers, last_use, wholes, bins, loops)
+        self._wholes[own], self._bins[own], self._loops[own] = wholes, bins, loops
         for band, values in zip(self._bands, bins.view(_BAND).T, strict=True):
             band[own] = values
 
     def copies(self) -> Copies:
-        original, has_words = np.full(len(self._loops), -1, np.int32), self._wholes[:] > 0
-        alike = np.flatnonzero(has_words & _recurs(self._wholes[:]))
-        _, firsts, kind = np.unique(self._wholes[alike], return_index=True, return_inverse=True)
-        original[alike] = np.where(alike[firsts[kind]] < alike, alike[firsts[kind]], -1)
-        is_exact = original >= 0
+        original, scratch = filled(self._zeros(np.int32), lambda _: -1), self._zeros(np.uint64)
+        for documents, firsts, _ in recurring(self._wholes, scratch):
+            original[documents] = firsts
+        is_exact = filled(self._zeros(np.bool_), lambda rows: original[rows] >= 0)
+        is_distinct = filled(self._zeros(np.bool_), lambda rows: (self._wholes[rows] > 0) & ~is_exact[rows])
         # Only the documents that share a band with another are held against each other.
-        is_distinct = has_words & ~is_exact
-        shares_band = reduce(np.logical_or, (_recurs(band[is_distinct]) for band in self._bands))
-        suspects = np.flatnonzero(is_distinct)[shares_band]
-        bands, earliest = np.empty((len(suspects), len(self._bands)), _BAND), np.arange(len(suspects))
-        for column, band in zip(bands.T, self._bands, strict=True):
-            column[:] = band[suspects]
-        places = earliest.astype(np.uint64)
-        for band in bands.T:
-            _link_alike(np.sort(band.astype(np.uint64) << np.uint64(32) | places), bands.view(np.uint8), earliest)
-        original[suspects] = np.where(earliest < places, suspects[earliest], -1)
-        return Copies(is_exact, (original >= 0) & ~is_exact, original, self._loops)
-
-
-def _recurs(hashes: NDArray[Any]) -> NDArray[np.bool_]:
-    """Which of the hashes occur more than once."""
-    ordered = np.sort(hashes)
-    twice = ordered[1:][ordered[1:] == ordered[:-1]]
-    del ordered
-    # Few do, and a table of their last bits rules out most of the others far sooner than a search.
-    may_recur = np.zeros(_SIEVE, np.bool_)
-    may_recur[twice % _SIEVE] = True
-    found = may_recur[hashes.astype(np.uint32, copy=False) % _SIEVE]
-    found[found] = twice.take(twice.searchsorted(hashes[found]), mode="clip") == hashes[found]
-    return found
+        for band in self._bands:
+            for bands, documents in sharing(band, is_distinct.__getitem__, scratch):
+                known = original[documents]
+                known = np.where(known < 0, documents, known)
+                earliest = known.copy()
+                _link_alike(bands, documents, self._bins[documents], earliest)
+                original[documents[earliest < known]] = earliest[earliest < known]
+        is_near = filled(self._zeros(np.bool_), lambda rows: (original[rows] >= 0) & ~is_exact[rows])
+        return Copies(is_exact, is_near, original, self._loops)
 
 
 @shared
 def copies_of(documents: Subject) -> Copies:
     """Which of a subject's documents copy an earlier one, and which loop."""
-    if isinstance(documents, SummarisedMembers):
-        return documents.copies
     text, size = documents.text, len(documents.word_offsets()) - 1
     sketches = Sketches(size, text.vocabulary, of_characters=text.origin.analyser == "characters")
     sketches.add(documents.word_ids(), documents.word_offsets())
     return sketches.copies()
 
 
+@shared
+def _by_block(documents: Members) -> NDArray[np.int64]:
+    if isinstance(documents, SummarisedMembers):
+        return documents.copies
+    return copies_of(documents).by_block(slice(None), documents.block_of)
+
+
 def _share(subject: Subject, kind: str) -> float:
     whole = as_set(subject)
-    return float(getattr(copies_of(whole.documents), kind)[whole.kept()].mean())
+    return whole.total(_by_block(whole.documents)[_KINDS.index(kind)]) / whole.total(whole.documents.sizes)
 
 
 @_law("duplicate_share", "Exact duplicates")

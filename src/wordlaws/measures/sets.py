@@ -28,19 +28,23 @@ def dealt(units: NDArray[Any], seed: int) -> NDArray[np.int8]:
 
 
 class Members(Subject):
-    """The documents of a set, each in its block. The set and its parts share the work that is done on this."""
+    """The documents of a set, each in its block. The set and its parts share the work that is done on this.
+
+    Attributes:
+        sizes: The number of documents in each block.
+    """
 
     def __init__(self, text: Text, settings: Settings, offsets: Offsets | None, block_of: NDArray[np.int8]) -> None:
         super().__init__(text, settings, offsets)
-        self.block_of = block_of
+        self.block_of, self.sizes = block_of, np.bincount(block_of, minlength=BLOCKS)
 
 
 class SummarisedMembers(Members):
-    """The documents of a set that was too large to hold, of which only the sums and the copies were kept."""
+    """The documents of a set that was too large to hold, of which only sums by block were kept."""
 
-    def __init__(self, counted: Text, settings: Settings, block_of: NDArray[np.int8], pool: Any, copies: Any) -> None:
-        super().__init__(counted, settings, None, block_of)
-        self.pool, self.copies = pool, copies
+    def __init__(self, counted: Text, settings: Settings, sizes: NDArray[np.int64], pool: Any, copies: Any) -> None:
+        super().__init__(counted, settings, None, np.zeros(0, np.int8))
+        self.sizes, self.pool, self.copies = sizes, pool, copies
 
 
 class SetSubject(Subject):
@@ -64,6 +68,10 @@ class SetSubject(Subject):
         """Which of the documents are in the set."""
         return self.documents.block_of != (BLOCKS if self.left_out is None else self.left_out)
 
+    def total(self, by_block: NDArray[np.int64]) -> int:
+        """The sum over the blocks that are in the set."""
+        return int(by_block.sum() - (0 if self.left_out is None else by_block[self.left_out]))
+
     @shared
     def rest(self) -> Text:
         """The text without the block that is left out."""
@@ -75,7 +83,7 @@ class SetSubject(Subject):
         return self.documents.text if self.left_out is None else self.rest()
 
     def blocks(self) -> int:
-        blocks = int(self.documents.block_of.max(initial=0)) + 1
+        blocks = int(np.flatnonzero(self.documents.sizes).max(initial=0)) + 1
         return blocks if blocks > 1 else 0
 
     def calibrated(self, error: float, factor: float, floor: float) -> float:
@@ -105,6 +113,6 @@ def as_set(subject: Subject, least: int = 1) -> SetSubject:
     """The subject of a measure that needs at least so many documents."""
     if not isinstance(subject, SetSubject):
         raise TooLittleData("it is a measure of a set of documents, not of one text")
-    if (documents := np.count_nonzero(subject.kept())) < least:
+    if (documents := subject.total(subject.documents.sizes)) < least:
         raise TooLittleData(f"it needs {least} documents with words, and {there_are(documents)}")
     return subject

@@ -38,6 +38,7 @@ def _read_source(source: Source, reading: Mapping[str, Any], workers: int | None
             next((f"{name}: {cause}" for name, cause in failures.items()), "there are no documents")
         )
     notes = [failure_note(failures, "are left out" if source.locations else "are empty")] if failures else []
+    notes += source.table_notes()
     corpus = Corpus.joined(parts)
     recipe = recipe_of(source, reading, corpus)
     corpus = replace(corpus, notes=(*recipe.left_out, *notes), listed=source.listed, made_by=recipe.noting(notes))

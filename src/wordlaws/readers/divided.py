@@ -81,6 +81,7 @@ def read_divided(source: Source, unit: Division, reading: Mapping[str, Any], wor
         raise InputError(next(causes)) if divider.failures else NoSuchParts(name, unit)
     corpus = Corpus.joined(parts)
     notes = [*summed_notes(divider.notes, divider.notes.values()), *division_notes(corpus, unit, divider.words)]
+    notes += source.table_notes()
     if divider.undivided:
         notes.append(left_out(f"Left out, as no {unit_named(unit)} were found there: {some_of(divider.undivided)}."))
     if divider.failures:

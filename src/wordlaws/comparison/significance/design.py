@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from wordlaws.core.columns import slices
 from wordlaws.core.errors import InputError, check_count, option
 from wordlaws.stats.observations import Codes, Floats, Labels, coded, means_by, nest_codes, observations
 
@@ -56,7 +57,7 @@ class Design:
 
     Attributes:
         groups: Its place in `names`, or −1 if it is in no group.
-        nests: Its nest, or cluster. A group's documents of one nest are one observation.
+        nested: Its nest, or cluster; None if each is its own. A group's documents of one nest are one observation.
         items: Its item, such as a prompt, or −1; None unless documents are paired.
         places, trend_nests: Its place along the trend, or NaN; and its nest there. None without a trend.
     """
@@ -64,7 +65,7 @@ class Design:
     names: list[Any]
     groups: Codes
     pairs: list[Pair]
-    nests: Codes
+    nested: Codes | None = None
     items: Codes | None = None
     places: Floats | None = None
     trend_nests: Codes | None = None
@@ -76,11 +77,29 @@ class Design:
         """From a label for each document. Groups keep the order of their first documents."""
         names, codes = coded(groups)
         items = None if paired_by is None else coded(paired_by)[1]
-        return Design(names, codes, pairs_of(names, against), nest_codes(nested_in, len(codes)), items)
+        nested = None if nested_in is None else nest_codes(nested_in, len(codes))
+        return Design(names, codes, pairs_of(names, against), nested, items)
+
+    @staticmethod
+    def plain(count: int) -> "Design":
+        """Documents with no groups. It takes no memory, however many they are."""
+        return Design([], np.broadcast_to(np.int64(-1), count), [])
 
     def along(self, places: Floats, nested_in: Labels | None) -> "Design":
         """This design with a trend."""
         return replace(self, places=places, trend_nests=nest_codes(nested_in, len(places)))
+
+    def nests_of(self, documents: Codes) -> Codes:
+        return documents if self.nested is None else self.nested[documents]
+
+    @cached_property
+    def nests(self) -> Codes:
+        return self.nests_of(np.arange(len(self.groups)))
+
+    def slices(self) -> list[slice]:
+        """The documents in runs that no nest or item reaches beyond."""
+        size = len(self.groups)
+        return slices(size) if self.nested is None and self.items is None else [slice(0, size)]
 
     @cached_property
     def _observations(self) -> tuple[Codes, Codes]:

@@ -18,7 +18,9 @@ from urllib.parse import unquote
 from wordlaws.core.errors import InputError, MissingExtra, WordlawsError
 from wordlaws.core.extras import require
 from wordlaws.core.files import FilePath
+from wordlaws.core.notes import encoding_notes
 from wordlaws.core.recipe import Input, checksum_of, file_checksum
+from wordlaws.readers.extraction import Findings
 from wordlaws.readers.files.archive import CLUTTER, Archive
 from wordlaws.readers.files.source import can_seek
 from wordlaws.readers.records.record_files import Body, holds_records, read_records, record_labels, short_cells
@@ -80,7 +82,7 @@ Content: TypeAlias = Body | Entry | Text | None
 class Batch:
     """Consecutive documents, with columns of facts about them, and by position why any cannot be read.
 
-    `steps` is their part of the `extent` of the whole collection.
+    `steps` is their part of the `extent` of the whole collection. `encoding` is that of their table, unless UTF-8.
     """
 
     names: Sequence[str]
@@ -88,6 +90,7 @@ class Batch:
     columns: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     errors: Mapping[int, str] = field(default_factory=dict)
     steps: int = 0
+    encoding: str | None = None
 
     def __len__(self) -> int:
         return len(self.names)
@@ -222,6 +225,7 @@ class Collection:
         if not locations:
             raise InputError("name at least one folder, glob or file of documents")
         self._text_column, self._encoding = text_column, encoding
+        self.table_notes: dict[str, list[str]] = {}
         roots, listings = zip(*map(_files, locations), strict=True)
         self.folder = shared = _common_folder(roots)
         self._listings = list(zip(locations, roots, listings, strict=True))
@@ -308,16 +312,19 @@ class Collection:
     def _records(self, table: Entry) -> Iterator[Batch]:
         assert table.stored
         reading: Any = {"text_column": self._text_column, "encoding": self._encoding, "size": RECORDS_AT_ONCE}
-        count = reached = 0
+        count, reached, findings = 0, 0, Findings()
         with table.stored.open() as file:
-            for records in read_records(file, name=table.name, **reading):
+            for records in read_records(file, name=table.name, findings=findings, **reading):
                 size, prefix, before = len(records.bodies), f"{table.name}#", reached
                 with suppress(OSError, ValueError):
                     reached = min(max(file.tell(), reached), table.size)
                 names = [f"{prefix}{label}" for label in record_labels(records.fields, count, size)]
                 facts = {name: cells for name, raw in records.fields.items() if any(cells := short_cells(raw))}
                 columns = ({FOLDER: [table.folder] * size} if table.folder else {}) | facts
-                yield Batch(names, [body or None for body in records.bodies], columns, records.errors, reached - before)
+                bodies = [body or None for body in records.bodies]
+                encoding = findings.encoding if encoding_notes(findings.encoding) else None
+                yield Batch(names, bodies, columns, records.errors, reached - before, encoding)
                 count += size
+        self.table_notes[table.name] = [*encoding_notes(findings.encoding), *findings.notes]
         if not count:
             raise InputError("holds no records")

@@ -156,10 +156,12 @@ def read_records(
     text_column: str | None = None,
     encoding: str | None = None,
     size: int = 1000,
+    findings: Findings | None = None,
 ) -> Iterator[Records]:
     """The records of a file, streamed in batches of about `size`.
 
     A broken record has its error in the batch; a broken file raises. The arguments are those of `read`.
     """
     with opened(source, name=name) as content:
-        yield from records_of(content, ReadOptions(text_column=text_column, encoding=encoding), Findings(), size=size)
+        options = ReadOptions(text_column=text_column, encoding=encoding)
+        yield from records_of(content, options, findings or Findings(), size=size)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from wordlaws.core.errors import InputError
 from wordlaws.core.files import FilePath
+from wordlaws.core.notes import Note, summed_notes
 from wordlaws.core.recipe import Input, Recipe, checksum_of
 from wordlaws.core.tables import Table
 from wordlaws.readers.records.collection import RECORDS_AT_ONCE, Batch, Collection, Content
@@ -24,6 +25,8 @@ from wordlaws.text import Text
 from wordlaws.text.corpus import Corpus
 from wordlaws.text.ids import offsets_of
 
+LATER_USE = "{} ({})"
+"""How a document is named if its name is used for the second time, or more."""
 _ITEMS_LOOKED_AT = 100
 _LOCATION = re.compile(r"[!-~]+|[^\n]*[/\\*][^\n]*\.\w{1,8}")
 
@@ -99,7 +102,7 @@ class _Namer:
         renamed = []
         for name, was_met in zip(names, is_known.tolist(), strict=True):
             uses = self._uses[name] = max(self._uses[name], was_met) + 1
-            renamed.append(name if uses == 1 else f"{name} ({uses})")
+            renamed.append(name if uses == 1 else LATER_USE.format(name, uses))
         return renamed
 
     def _remember(self, run: NDArray[np.int64]) -> None:
@@ -208,6 +211,10 @@ class Source:
         """Whether every fact was read from a file, and so is text or None."""
         return bool(self.locations)
 
+    def table_notes(self) -> list[Note]:
+        """After a pass: how any tables of documents were decoded."""
+        return summed_notes(self._stored.table_notes, self._stored.table_notes.values()) if self._stored else []
+
     def unread_table(self, batch: Batch) -> str | None:
         """Why a table of documents in this batch could not be read at all."""
         tables = (place for place in batch.errors if self.locations and holds_records(batch.names[place]))
@@ -221,12 +228,17 @@ class Source:
             names = batch.names if self._names is None else self._names[rows]
             yield replace(batch, names=names, columns=columns, steps=len(batch))
 
-    def __iter__(self) -> Iterator[Batch]:
-        namer, first = _Namer(), 0
+    def as_named(self) -> Iterator[Batch]:
+        """The batches, in which several documents may have one name."""
+        first = 0
         for batch in self._stored if self._stored else self._in_memory():
             facts = {name: cells[first : first + len(batch)] for name, cells in self._facts.items()}
-            yield replace(batch, names=namer.distinct(batch.names), columns={**batch.columns, **facts})
+            yield replace(batch, columns={**batch.columns, **facts})
             first += len(batch)
+
+    def __iter__(self) -> Iterator[Batch]:
+        namer = _Namer()
+        return (replace(batch, names=namer.distinct(batch.names)) for batch in self.as_named())
 
 
 def list_together(sources: Sequence[Source], metadata: Any, exclude: Iterable[FilePath] = ()) -> None:

@@ -11,6 +11,7 @@ import polars as pl
 from wordlaws.comparison.makeup import SHORTEST_COPY
 from wordlaws.core.estimate import Estimate, format_number
 from wordlaws.core.tables import Table
+from wordlaws.corpora.distributions import Histogram
 from wordlaws.corpora.outliers import FEWEST_JUDGED, MOST_LISTED, OUTLYING, SMALLEST_OWN_GROUP
 from wordlaws.corpora.summary import (
     MOST_SHOWN,
@@ -27,53 +28,37 @@ from wordlaws.report.phrases import counted, label_of, subject_of, with_interval
 from wordlaws.report.series import Axis, Series, by_group
 from wordlaws.report.topics.comparison import figure_sections
 from wordlaws.stats.lines import log_spaced
-from wordlaws.stats.observations import Floats
 
 _STRONG_CORRELATION = 0.5
 _MOST_GROUPS_SHOWN = 12
-_MOST_BINS, _LEAST_FOR_LOG_BINS = 40, 50
 _DRAWN_LAWS = ("set_heaps", "set_taylor")
 _SET_INTERVALS = "The 95% intervals of the whole set come from a jackknife over eight groups of its documents."
 
 
-def _histogram(name: str, known: Floats) -> Figure:
-    """Small whole numbers get bins of equal width, as logarithmic ones would hold one of them here and two there."""
-    low, first, third, top = np.quantile(known, [0, 0.25, 0.75, 0.99], method="higher", overwrite_input=True)
-    is_whole, bins = catalogue()[name].whole, min(_MOST_BINS, 2 + int(len(known) ** 0.5))
-    if log := bool(is_whole and low > 0 and first >= _LEAST_FOR_LOG_BINS):
-        counts, log_edges = np.histogram(np.log(known), bins)
-        edges = np.exp(log_edges)
-    else:
-        # A few freaks would put all the others in one bar.
-        high = known.max(where=known <= third + 3 * (third - first), initial=top)
-        if is_whole:
-            width = np.ceil((high - low + 1) / bins)
-            bins = int((high - low) // width) + 1
-            low, high = low - 0.5, low - 0.5 + width * bins
-        # A range that is only rounding cannot be cut into bins. NumPy widens one of no width.
-        counts, edges = np.histogram(known, bins, (low, high if high - low > 1e-9 * abs(high) else low))
-    beyond = len(known) - counts.sum()
+def _histogram(name: str, histogram: Histogram) -> Figure:
+    """What is left out is named on the axis, which a saved picture has too."""
+    edges, counts, beyond, is_log = histogram
+    highest = format_number(int(edges[-1]) if catalogue()[name].whole else edges[-1])
+    not_drawn = f" ({beyond:,} above {highest} not drawn)" if beyond else ""
     return Figure(
         f"{name}_distribution",
         f"Distribution of {label_of(name)}",
-        Axis(label_of(name), log=log),
+        Axis(label_of(name) + not_drawn, log=is_log),
         Axis("documents", zero=True),
         [Series("documents", edges[:-1], counts, "bar", x_end=edges[1:])],
-        caption=f"Not drawn: {counted(beyond, 'document')} above {format_number(edges[-1])}." if beyond else "",
         height=200,
     )
 
 
 def _figures(study: CorpusStudy, shown: Any, name: str) -> list[Figure]:
-    values, known = shown[name].to_numpy().astype(float), study.table.numbers(name, study.set_aside)
-    histogram = _histogram(name, known[np.isfinite(known)])
+    values, histogram = shown[name].to_numpy().astype(float), _histogram(name, study.histograms[name])
     if name == "words":
         return [replace(histogram, width=940)]
     points = by_group(shown["group"].to_list(), shown["words"].to_numpy(), values, shown["document"].to_list())
-    length = Axis("words", log=True)
+    length, own = Axis("words", log=True), replace(histogram.x, title=label_of(name))
     return [
         histogram,
-        Figure(f"{name}_length", f"Dependence of {label_of(name)} on length", length, histogram.x, points, height=200),
+        Figure(f"{name}_length", f"Dependence of {label_of(name)} on length", length, own, points, height=200),
     ]
 
 
@@ -100,7 +85,7 @@ def _lede(study: CorpusStudy) -> list[str]:
 def _of_how_many(study: CorpusStudy, row: Mapping[str, Any]) -> str:
     """A clause for a measure that some of the documents lack."""
     measured = study.documents - study.failed
-    which = "have a value and are not set aside as copies" if len(study.set_aside) else "have a value"
+    which = "have a value and are not set aside as copies" if study.set_aside else "have a value"
     return f", of the {row['documents']:,} in {measured:,} that {which}" if row["documents"] < measured else ""
 
 
@@ -112,7 +97,7 @@ def _typical(study: CorpusStudy, figures: dict[str, Figure]) -> list[Finding]:
     """The middle document in the two most telling measures."""
 
     def faults(row: Mapping[str, Any]) -> tuple[bool, ...]:
-        is_rare = 2 * row["documents"] < study.documents - study.failed - len(study.set_aside)
+        is_rare = 2 * row["documents"] < study.documents - study.failed - study.set_aside
         return (
             is_rare,
             row["median"] in (row["q1"], row["q3"]),
@@ -152,7 +137,9 @@ def _remarks(study: CorpusStudy) -> list[str]:
     if study.outliers is not None and not study.outliers and study.documents - study.failed >= FEWEST_JUDGED:
         remarks.append("No document is an outlier.")
     if study.documents > MOST_SHOWN:
-        remarks.append(f"The dots are {MOST_SHOWN:,} of the documents, drawn at random.")
+        remarks.append(
+            f"The dots are {MOST_SHOWN:,} of the documents, drawn at random, less any that lack the measure."
+        )
     return remarks
 
 
@@ -161,7 +148,7 @@ def _copies_section(study: CorpusStudy, copies: Table) -> Section:
     found = ", ".join(f"{count:,} {kind}{'s' if count > 1 else ''}" for kind, count in kinds.items() if count)
     where = " within a group" if study.figure_comparison else ""
     set_aside = (
-        f" The medians{' and tests' if study.comparison else ''} leave out {len(study.set_aside):,} of the exact "
+        f" The medians{' and tests' if study.comparison else ''} leave out {study.set_aside:,} of the exact "
         f"duplicates: those of {SHORTEST_COPY} words or more{where}."
     )
     method = (
@@ -170,9 +157,7 @@ def _copies_section(study: CorpusStudy, copies: Table) -> Section:
         f"A loop is a phrase {LOOP_COPIES} or more times in a row, whose repeats make up {LOOP_WORDS} words or more."
     )
     text = f"{method} The file documents.csv marks every one. All count in the set's laws."
-    finding = (
-        f"Among the {study.documents - study.failed:,} documents: {found}.{set_aside if len(study.set_aside) else ''}"
-    )
+    finding = f"Among the {study.documents - study.failed:,} documents: {found}.{set_aside if study.set_aside else ''}"
     tables = [
         Table.from_rows(
             f"{kind.capitalize()}s", ({key: row[key] for key in row if row[key] and key != "kind"} for row in rows)

@@ -1,0 +1,75 @@
+"""How each measure is spread over a corpus's documents: its quartiles, its histogram and its dependence on length."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wordlaws.core.columns import Column, InOrder, drawn, slices
+from wordlaws.core.tables import Table
+from wordlaws.measures import catalogue, terms_of
+from wordlaws.stats import fit_line
+from wordlaws.stats.lines import rank_correlation
+from wordlaws.stats.observations import Codes, Floats
+
+_FEWEST_FOR_TRENDS, _MOST_FOR_TRENDS = 10, 50_000
+_MOST_BINS, _LEAST_FOR_LOG_BINS = 40, 50
+
+
+class Histogram(NamedTuple):
+    """The documents in each bin, and the number `beyond` the last."""
+
+    edges: Floats
+    counts: Codes
+    beyond: int
+    is_log: bool
+
+
+def histogram(values: InOrder, *, is_whole: bool) -> Histogram:
+    """Small whole numbers get bins of equal width, as logarithmic ones would hold one of them here and two there."""
+    ranks = np.ceil(np.array([0, 0.25, 0.75, 0.99, 1]) * (len(values) - 1)).astype(int)
+    low, first, third, top, highest = values.at(ranks)
+    bins = min(_MOST_BINS, 2 + int(len(values) ** 0.5))
+    if is_log := bool(is_whole and low > 0 and first >= _LEAST_FOR_LOG_BINS and low < highest):
+        edges = np.geomspace(low, highest, bins + 1)
+    else:
+        # A few freaks would put all the others in one bar.
+        high = max(top, *values.at(values.searchsorted([third + 3 * (third - first)], "right") - 1))
+        if is_whole:
+            width = np.ceil((high - low + 1) / bins)
+            bins = int((high - low) // width) + 1
+            low, high = low - 0.5, low - 0.5 + width * bins
+        # A range that is only rounding cannot be cut into bins. NumPy widens one of no width.
+        edges = np.histogram_bin_edges([], bins, (low, high if high - low > 1e-9 * abs(high) else low))
+    reached = np.append(values.searchsorted(edges[:-1]), values.searchsorted(edges[-1], "right"))
+    return Histogram(edges, np.diff(reached), len(values) - int(reached[-1]), is_log)
+
+
+def _dependence_on_length(values: Floats, words: Codes) -> dict[str, float]:
+    if len(values) < _FEWEST_FOR_TRENDS or not (np.ptp(values) and np.ptp(words)):
+        return {}
+    slope = fit_line(np.log10(words), values).slope
+    return {"length_correlation": rank_correlation(values, words), "per_tenfold_length": slope}
+
+
+def distributions(
+    columns: Mapping[str, Column], words: Column, is_set_aside: Column, scratch: Column
+) -> tuple[Table, dict[str, Histogram]]:
+    """A row and a histogram for each measure that any document has. `scratch` is as long a column of floats."""
+    found, histograms = list[dict[str, Any]](), {}
+    for name, column in columns.items():
+
+        def is_counted(rows: slice, column: Column = column) -> Any:
+            return np.isfinite(column[rows]) & ~is_set_aside[rows]
+
+        values = InOrder((column[rows][is_counted(rows)] for rows in slices(len(words))), scratch)
+        if not len(values):
+            continue
+        row = {"figure": name, "documents": len(values), "mean": values.sum / len(values)}
+        row |= dict(zip(("q1", "median", "q3"), values.quantiles([0.25, 0.5, 0.75]), strict=True))
+        if name != "words":
+            some = drawn(len(words), is_counted, 0, _MOST_FOR_TRENDS)
+            row |= _dependence_on_length(column[some], words[some])
+        found.append(row)
+        histograms[name] = histogram(values, is_whole=catalogue()[name].whole)
+    return Table.from_rows("Measures over the documents", found).explained(terms_of()), histograms
