@@ -10,6 +10,7 @@ from scipy import stats
 from scipy.spatial.distance import cdist, jensenshannon
 
 import wordlaws as wl
+from wordlaws.report.page import sections
 
 
 @pytest.mark.parametrize("single", [False, True])
@@ -314,3 +315,11 @@ def test_the_command_opens_with_its_findings_and_names_flags(run, shelf):
     assert "is higher in p than in u" in run("compare", "shelf/a/p", "shelf/b/u", "--measures", "mattr")[1]
     assert "--against z names no group" in run("compare", "shelf", "--against", "z")[2]
     assert run("compare", "shelf/a", "nowhere")[0] == 1
+
+
+def test_documents_without_groups_claim_no_measures(prose):
+    words = prose.split()
+    result = wl.compare(wl.read_corpus([" ".join(words[at * 80 :][:80]) for at in range(6)]))
+    assert result.notes == ("No measure is compared, as the documents have neither two groups nor a trend.",)
+    assert not any("stretch" in note for note in result.recipe.choices)
+    assert any("Burrows' Delta" in method for part in sections(result) for method in part.methods)

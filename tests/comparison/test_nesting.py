@@ -48,3 +48,9 @@ def test_a_level_of_folders_under_the_groups():
 
 def test_a_group_by_one_author_keeps_its_documents():
     assert find_nesting({"author": list("ppqqrrssssss")}, GROUPS, None, None).labels == [*"ppqqrr", *[None] * 6]
+
+
+def test_a_headline_that_a_few_reviews_share_is_no_book():
+    assert name_of({"Title": "g1234gg56789"}) is None
+    assert name_of({"Title": "gg1234567890"}) == name_of({"Title": "ppqqrrrrssqq"}) == "Title"
+    assert name_of({"author": "g1234gg56789"}) == "author"

@@ -72,7 +72,7 @@ def test_the_lead_finding_is_true_of_its_picture(models):
 def test_a_tie_names_no_winner():
     said = findings(compared({"people": essays(0), "a": essays(200, 1.1), "b": essays(300, 1.1)}))
     assert said.startswith("Of the 2 other groups, these tie for nearest to people: ")
-    assert "So it differs from people." in said.splitlines()[0]
+    assert said.splitlines()[0].count("So it differs from people.") == 1 and "furthest" not in said
 
 
 @pytest.mark.parametrize(("words", "way"), [(2000, "higher"), (60, "lower")])

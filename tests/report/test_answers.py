@@ -153,6 +153,7 @@ def test_no_difference_among_many_groups_names_the_measures_and_no_one_pairs_siz
     [said] = measures.findings
     assert said.startswith("None of the 2 measures differs by more than chance. Here each document is one observation.")
     assert ("only a large difference would show" in said) == is_warned
+    assert ("With so few observations in g4, only" in said) == is_warned
     assert "MATTR" in " ".join(measures.methods) and "Yule's K" in " ".join(measures.methods)
     assert "The vocabularies differ in none of the 3 comparisons tested." in leading(sections(result))[-2][1]
     assert not any(row["low"] == row["high"] is not None for row in result.makeup.groups.to_dicts())

@@ -216,10 +216,10 @@ def compare(
 ) -> Comparison:
     """Compare texts or groups of documents at equal length, in their measures and their words.
 
-    Without `nested_in`, the coarsest column named as an author, speaker or book is used, or a level of folders under
-    the groups. Failing those, a column of names is used if it cuts the groups into three or more parts each, and
+    Without `nested_in`, the coarsest column named as an author, speaker, book or title is used, or a level of folders
+    under the groups. Failing those, a column of names is used if it cuts the groups into three or more parts each, and
     documents that share a name are more alike than chance in the 100 commonest words. A label such as "unknown" or
-    "anonymous" names nobody.
+    "anonymous" names nobody. Titles are passed over if most documents have their own, and some recur across groups.
 
     A keyword has ten uses or more on the two sides together, and each side three observations. G² takes tokens as
     independent, so it only ranks words. The test is on the square roots of a word's counts in windows of one length,

@@ -72,6 +72,11 @@ class _Candidate:
         """How many more observations than nests there are, as nests lie in several groups."""
         return len(np.unique(self._codes[self._is_grouped])) / len(np.unique(self._nests[self._is_grouped])) - 1
 
+    def is_headline(self) -> bool:
+        """Whether these are titles such as a review's "Great!", which a few documents of any group share by chance."""
+        is_title = self._name.strip().casefold().startswith("title")
+        return is_title and self.share_crossing() > 0 and 2 * self.shares_nest.sum() < self._is_grouped.sum()
+
     def divides_groups(self) -> bool:
         """Whether it cuts the groups into enough parts of their own to be tested on."""
         per_group = self._per_group[1:]
@@ -135,6 +140,7 @@ def find_nesting(
     if asked:
         return _coarsest(levels) or Nesting(FOLDER, folders)
     sources = [_Candidate(name, _named(columns[name]), codes) for name in columns if _is_source(name, columns)]
+    sources = [each for each in sources if not each.is_headline()]
     if found := _coarsest([*sources, *(level for level in levels if not level.share_crossing())]):
         return found
     others = (_Candidate(name, _named(cells), codes) for name, cells in columns.items() if _holds_names(cells))

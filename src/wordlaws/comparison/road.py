@@ -96,6 +96,25 @@ def _noisy(supply: Supply, cutting: Cutting, measures: Sequence[Measure], defaul
     return tuple(each.name for each in measures if each.name in defaults and length < each.noisy_below)
 
 
+def _measuring_notes(
+    plan: Plan, cutting: Cutting, values: Values, measures: Sequence[Measure], noisy: Sequence[str]
+) -> list[str]:
+    notes: list[str] = []
+    if values.columns and plan.asked.length == "equal":
+        notes.append(choice(extent_sentence(cutting.length)))
+    if noisy:
+        said = f"These measures are mostly noise at this length, and are not compared: {', '.join(noisy)}."
+        notes.append(choice(said, remedy=f"naming them in {option('measures')} brings them back"))
+    if values.missing and values.columns:
+        absent = [each for each in measures if each.name in values.missing]
+        lacking = some_of(list(values.missing), most=len(values.missing))
+        said = f"These measures have no value for these documents, and are not compared: {lacking}."
+        if plan.asked.length == "equal" and any(each.least > (cutting.length or 0) for each in absent):
+            said += f" Some need longer stretches, which {option('length')} sets."
+        notes.append(left_out(said, method=""))
+    return notes
+
+
 def compare_documents(
     supply: Supply,
     plan: Plan,
@@ -140,18 +159,10 @@ def compare_documents(
         *left_out_notes(supply, design, repeats, cutting.is_too_short, cutting.length),
         *shared_documents_notes(supply, design),
     ]
-    if values.columns and plan.asked.length == "equal":
-        notes.append(choice(extent_sentence(cutting.length)))
-    if noisy:
-        said = f"These measures are mostly noise at this length, and are not compared: {', '.join(noisy)}."
-        notes.append(choice(said, remedy=f"naming them in {option('measures')} brings them back"))
-    if values.missing and values.columns:
-        absent = [each for each in of_one if each.name in values.missing]
-        lacking = some_of(list(values.missing), most=len(values.missing))
-        said = f"These measures have no value for these documents, and are not compared: {lacking}."
-        if plan.asked.length == "equal" and any(each.least > (cutting.length or 0) for each in absent):
-            said += f" Some need longer stretches, which {option('length')} sets."
-        notes.append(left_out(said, method=""))
+    if plan.has_tests():
+        notes += _measuring_notes(plan, cutting, values, of_one, noisy)
+    else:
+        notes.append("No measure is compared, as the documents have neither two groups nor a trend.")
     notes += [*_unmeasured_groups(plan, cutting), *_one_sided_measures(plan, values, of_documents), *sets.notes]
     return Compared(
         plan, repeats, cutting, values, of_documents, makeup, sets, ranked, noisy, (*notes, *distance_notes)

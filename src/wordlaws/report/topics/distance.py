@@ -89,8 +89,9 @@ def _ranking_findings(comparison: FigureComparison, rows: list[Row], picture: Fi
     if len(rows) > 1:
         verdict = "differs" if first["p_value"] < ALPHA else "cannot be told"
         why = f" {largest_parts(comparison, first['group'])}" if first["p_value"] < ALPHA else ""
-        furthest = f"The furthest group is {rows[-1]['group']}, at {distance_of(rows[-1])}."
-        evidence += f" So it {verdict} from {reference}.{why} {furthest}"
+        evidence += f" So it {verdict} from {reference}.{why}"
+    if len(nearest) < len(rows):
+        evidence += f" The furthest group is {rows[-1]['group']}, at {distance_of(rows[-1])}."
     return [Finding(answer, evidence, picture), *(_parts_finding(comparison, row["group"]) for row in differing[-1:])]
 
 

@@ -147,6 +147,11 @@ def _sides_of(rows: Sequence[Row]) -> str | None:
     return "{} and {}".format(*pairs.pop()) if len(pairs) == 1 else None
 
 
+def _small_sides(row: Row) -> list[str]:
+    sides = {row["group"]: row["observations"], row["against"]: row["against_observations"]}
+    return [str(name) for name, count in sides.items() if count < _FEW_OBSERVATIONS]
+
+
 def _no_difference(tested: Sequence[Row], terms: Mapping[str, Term], basis: Basis, picture: Figure | None) -> Finding:
     names = list(dict.fromkeys(row["figure"] for row in tested))
     which = f"None of the {len(names)} measures differs"
@@ -154,8 +159,11 @@ def _no_difference(tested: Sequence[Row], terms: Mapping[str, Term], basis: Basi
         which = f"{subject_of(names[0], terms, opening=True)} does not differ"
     between = f" between {sides}" if (sides := _sides_of(tested)) else ""
     evidence = f"Here {basis.of_all(tested)}."
-    if min(min(row["observations"], row["against_observations"]) for row in tested) < _FEW_OBSERVATIONS:
+    small = list(map(_small_sides, tested))
+    if all(small):
         evidence += " With so few observations, only a large difference would show."
+    elif names_of_small := list(dict.fromkeys(name for each in small for name in each)):
+        evidence += f" With so few observations in {some_of(names_of_small)}, only a large difference would show there."
     return Finding(
         f"{which}{between} by more than chance.",
         evidence,
