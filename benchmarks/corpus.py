@@ -1,6 +1,6 @@
 """`wordlaws corpus` against scripts, and against itself as the corpus grows.
 
-Name any of `records`, `books`, `gigabyte` and a folder of novels in plain text. Short records are held against polars
+Name any of `records`, `books`, `gigabyte`, `memory` and a folder of novels in plain text. Short records are held against polars
 and fast-bleu, and books and novels against re, plfit and igraph.
 """
 
@@ -213,7 +213,7 @@ def novels(scratch: Path, folder: Path) -> None:
     report("the same on two workers", both, "itself on one", alone, "1.8x")
 
 
-def write_passages(path: Path, size: int, words_each: tuple[int, int]) -> int:
+def write_passages(path: Path, size: int, words_each: tuple[int, int], rare_words: int = 1 << 19) -> int:
     """Records of three runs of ELTeC's novels, to `size` bytes. Half have a rare word, so that the vocabulary grows."""
     import wordlaws as wl
 
@@ -224,23 +224,36 @@ def write_passages(path: Path, size: int, words_each: tuple[int, int]) -> int:
             length = chooser.randint(*words_each) // 3
             starts = (chooser.randrange(len(words) - length) for _ in range(3))
             text = " ".join(word for start in starts for word in words[start : start + length])
-            rare = f" u{chooser.randrange(1 << 19):x}" * (number % 2)
+            rare = f" u{chooser.randrange(rare_words):x}" * (number % 2)
             size -= file.write(json.dumps({"id": f"r{number}", "text": text + rare}) + "\n")
             number += 1
     return number
 
 
 def gigabyte(scratch: Path) -> None:
-    sizes = {"articles": (10**9, (30, 400)), "posts": (10**9, (9, 36)), "fewer": (10**9 // 4, (9, 36))}
+    sizes = {"articles": (10**9, (30, 400)), "posts": (10**9, (9, 36))}
     counts = {name: write_passages(scratch / f"{name}.jsonl", *sizes[name]) for name in sizes}
     for options in ((), ("--measures", "diversity")):
         runs = {name: command(scratch / f"{name}.jsonl", *options) for name in sizes}
-        for name in ("articles", "posts"):
+        for name in sizes:
             print(f"1 GB, {counts[name]:,} records", *options, f"{runs[name][0]:.1f} s, {runs[name][1]:.0f} MB")
-        growth = (runs["posts"][1] - runs["fewer"][1]) * 2**20 / (counts["posts"] - counts["fewer"])
-        print(f"Each further document takes {growth:.0f} bytes.")
         alone, _ = command(scratch / "articles.jsonl", *options, workers=1)
         report("1 GB on two workers", runs["articles"][0], "itself on one", alone, "1.8x")
+
+
+def memory(scratch: Path) -> None:
+    """Ever more short records of one vocabulary, alone and in two groups."""
+    path, halves = scratch / "posts.jsonl", scratch / "halves"
+    for megabytes in (125, 500, 2000):
+        count = write_passages(path, megabytes * 10**6, (9, 36), rare_words=1)
+        for options in ((), ("--measures", "diversity")):
+            print(f"{count:,} records", *options, f"{command(path, *options, workers=1)[1]:.0f} MB")
+    for megabytes in (60, 240):
+        count = 0
+        for group, longest in (("a", 36), ("b", 39)):
+            (halves / group).mkdir(parents=True, exist_ok=True)
+            count += write_passages(halves / group / "posts.jsonl", megabytes * 10**6, (9, longest), rare_words=1)
+        print(f"{count:,} records in two groups {command(halves, workers=1)[1]:.0f} MB")
 
 
 def books(scratch: Path) -> None:
@@ -266,6 +279,6 @@ def books(scratch: Path) -> None:
 if __name__ == "__main__":
     for job in sys.argv[1:] or ["records", "books", "gigabyte"]:
         with tempfile.TemporaryDirectory() as scratch:
-            jobs = {"records": records, "books": books, "gigabyte": gigabyte}
+            jobs = {"records": records, "books": books, "gigabyte": gigabyte, "memory": memory}
             jobs.get(job, partial(novels, folder=Path(job)))(Path(scratch))
     shutil.rmtree(OUT)

@@ -80,7 +80,7 @@ def distances(held: HeldDocuments, design: Design, words: WordCounts, commonest:
     from scipy.spatial.distance import pdist, squareform
 
     count = len(held.corpus)
-    is_long = (np.bincount(words.documents, words.is_tested) > 0) | ~held.has_order
+    is_long = words.has_tested_piece | ~held.has_order
     # A text without a label is there to be placed, however short. But so noisy a one sets no word's scale.
     is_unlabelled = (design.groups < 0) & (held.words >= SHORTEST_STRETCH) & bool(design.names)
     chosen = np.flatnonzero(is_long | is_unlabelled)

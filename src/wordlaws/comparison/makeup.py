@@ -1,6 +1,6 @@
 """What each group is made of: the length of its documents, and its shares of those that are odd or left out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -64,8 +64,9 @@ class Repeats:
         found = Repeats(np.arange(len(is_alike), dtype=np.int32), *np.zeros((2, len(is_alike)), np.bool_))
         found.original[alike] = alike[_first_alike(*keys)]
         found.is_copy[alike] = found.original[alike] != alike
-        items = [] if design.items is None else [design.items[alike]]
-        found.is_dropped[alike] = alike[_first_alike(*keys, *items)] != alike
+        if design.items is None:
+            return replace(found, is_dropped=found.is_copy)
+        found.is_dropped[alike] = alike[_first_alike(*keys, design.items[alike])] != alike
         return found
 
 

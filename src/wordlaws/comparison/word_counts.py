@@ -142,6 +142,11 @@ class WordCounts(NamedTuple):
         """Each piece's variance from counting, as a share of one window's."""
         return self.window / np.maximum(self.sizes, 1)
 
+    @property
+    def has_tested_piece(self) -> Mask:
+        """For each document."""
+        return np.bincount(self.documents, self.is_tested) > 0
+
     @classmethod
     def of(cls, held: HeldDocuments, design: Design, is_counted: Mask) -> "WordCounts":
         """The counts of the documents. Those that are not counted have rows too, but are in no group or test."""
@@ -178,7 +183,7 @@ class WordCounts(NamedTuple):
 
         Partners may share their text, so only what one has more of adds noise.
         """
-        is_tested = np.bincount(self.documents, self.is_tested) > 0
+        is_tested = self.has_tested_piece
         codes, nests = design.matched([side & is_tested for side in design.sides(pair, design.groups)])
         first, second = (summing(each[self.documents], len(nests), mean=True) for each in codes)
         by_nest = summing(nests, nests.max(initial=-1) + 1, mean=True)
@@ -195,8 +200,8 @@ class WordCounts(NamedTuple):
 
     def untested_notes(self, is_included: Mask) -> list[str]:
         """A sentence on those of some documents that are in the counts, but are too short for any test."""
-        has_words, is_tested = (np.bincount(self.documents, each) > 0 for each in (self.sizes, self.is_tested))
-        untested = np.count_nonzero(is_included & has_words & ~is_tested)
+        has_words = np.bincount(self.documents, self.sizes) > 0
+        untested = np.count_nonzero(is_included & has_words & ~self.has_tested_piece)
         said = f"Too short for the tests of words: {untested:,} of the documents."
         return [left_out(f"{said} Their words are still in the counts and rates.")] if untested else []
 

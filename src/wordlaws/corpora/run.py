@@ -89,8 +89,8 @@ def corpus(
     A document that cannot be measured becomes a row with its error.
 
     A document that changes is measured again, with its batch if it is a record or a small file. Files are told by size
-    and times, or by tag; records by content. Memory follows the vocabulary and a batch of records, and grows a
-    little with the documents: see the benchmarks.
+    and times, or by tag; records by content. Memory follows the vocabulary and a batch of records. It grows
+    with the number of records only if they have groups or `metadata`.
 
     Unless `p_value` is among the measures, power laws are tested on 100 documents drawn at random. `distinct_1` to
     `distinct_4`, `self_bleu` and `repetition` are found in up to a million words, drawn at random; groups share two
