@@ -1,7 +1,7 @@
 """`wordlaws corpus` against scripts, and against itself as the corpus grows.
 
-Name any of `records`, `books`, `gigabyte`, `memory` and a folder of novels in plain text. Short records are held against polars
-and fast-bleu, and books and novels against re, plfit and igraph.
+Name any of `records`, `books`, `gigabyte`, `memory` and a folder of novels in plain text. Short records are held
+against polars and fast-bleu, and books and novels against re, plfit and igraph.
 """
 
 import gzip
