@@ -100,6 +100,9 @@ def test_an_observations_short_documents_are_joined_in_order():
         list(map(pytest.approx, expected.differences.to_dicts())),
     )
     assert "The documents are short, so those of one author are joined in order." in result.recipe.choices
+    for each, measured in ((result, "Short documents are joined, and each joined text"), (expected, "Each document")):
+        said = f"{measured} is measured as the mean of its stretches of 180 words."
+        assert said in each.recipe.choices and any(said in part.lede for part in sections(each))
 
 
 def test_short_documents_that_cannot_be_joined_are_not_measured():
@@ -161,3 +164,12 @@ def test_the_measures_of_a_set_that_differ_most_clearly_have_the_smallest_p():
     [opening] = (each for _, each in leading(sections(result)) if "most clearly" in each)
     p_values = {row["figure"]: row["p_value"] for row in result.differences.to_dicts() if row["differs"]}
     assert list(opening.measures) == sorted(p_values, key=p_values.get)[:3] != list(p_values)[:3]
+
+
+def test_joined_documents_that_are_still_too_short_are_said_to_be(prose):
+    words = prose.split()
+    lines = [" ".join(words[at * 12 :][:12]) for at in range(162)]
+    authors = [*(f"p{at // 20}" for at in range(160)), "brief", "brief"]
+    corpus = wl.read_corpus(lines, metadata={"author": authors, "side": ["a"] * 80 + ["b"] * 82})
+    [said] = (note for note in wl.compare(corpus, group_by="side").notes if note.startswith("Left out of the measures"))
+    assert "words even when joined: 2 of the 162 documents" in said

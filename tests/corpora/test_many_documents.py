@@ -11,6 +11,7 @@ import wordlaws as wl
 from wordlaws.core import columns
 from wordlaws.corpora import run as runs
 from wordlaws.readers.records import collection
+from wordlaws.report import sections
 
 JUNK = "0x1f 2931 7734 9921 1002 3345 8812 4410 7781 9034 1123 5560"
 OUTLIERS = ["outlier", "outlier_score", "outlier_reason"]
@@ -100,3 +101,13 @@ def test_memory_does_not_grow_with_the_documents(prose, tmp_path, monkeypatch):
         posts = write_posts(tmp_path / f"{number}.jsonl", prose, count)
         wl.corpus(posts, tmp_path / str(number), measures=["types", "sets", "outliers"], workers=1)
     assert (peaks[2] - peaks[1]) / (counts[2] - counts[1]) < 4
+
+
+@pytest.mark.parametrize("most_words", [5000, 10**6])
+def test_the_methods_name_a_law_that_was_found_in_a_sample(prose, tmp_path, monkeypatch, most_words):
+    monkeypatch.setattr("wordlaws.comparison.samples.SAMPLE_WORDS", most_words)
+    study = wl.corpus(write_posts(tmp_path / "posts.jsonl", prose, 600), tmp_path / "out", measures=["sets"])
+    [words] = (row["words"] for row in study.sets if row["figure"] == "self_bleu")
+    said = [method for part in sections(study) for method in part.methods if "random sample" in method]
+    expected = f"The likeness of documents (Self-BLEU) was found in a random sample of {words:,} words."
+    assert said == ([expected] if most_words < study.words else [])

@@ -145,3 +145,12 @@ def test_of_tied_reasons_none_is_the_commonest(tmp_path):
     texts = [" ".join(f"w{rank % 500}" for rank in np.random.default_rng(at).zipf(1.3, 200)) for at in range(30)]
     study = studied({"text": [*texts, "1 2 3 4 5 6 7 8 9 10 " * 20, "***"]}, tmp_path)
     assert section_of(study).findings[0].evidence.startswith("One reason, for 1 of them, is ")
+
+
+def test_long_prose_among_short_lines_does_not_repeat_the_same_few_words(ordinary, tmp_path):
+    words = " ".join(ordinary[40:]).split()
+    lines = [" ".join(words[at : at + 7]) for at in range(0, 21_000, 7)]
+    stuffed = junk(ordinary)["same few words"]
+    reasons = studied([stuffed, *ordinary[:40], *lines], tmp_path).table["outlier_reason"]
+    assert reasons[0] == "it repeats the same few words"
+    assert reasons[1:41].count(reasons[0]) <= 2

@@ -57,12 +57,15 @@ def test_groups_from_metadata_at_equal_length(library, tmp_path):
     assert abs(gaps[0]["difference"]) < 60 < -gaps[1]["difference"]
 
 
-def test_a_measures_dependence_on_length_is_found():
+def test_a_measures_dependence_on_length_is_found(monkeypatch):
+    monkeypatch.setattr("wordlaws.corpora.distributions._MOST_FOR_TRENDS", 20)
+    monkeypatch.setattr("wordlaws.core.columns.AT_ONCE", 70)
     random = np.random.default_rng(0)
     words = np.geomspace(1e3, 1e6, 300)
     figures = {"words": words, "entropy": np.log(words) + random.normal(0, 0.2, 300)}
     trend = distributions(figures, words, np.zeros(300, bool), np.zeros(300))[0].to_dicts()[1]
     assert trend["per_tenfold_length"] == pytest.approx(np.log(10), abs=0.05)
+    assert trend["per_tenfold_length"] == pytest.approx(np.polyfit(np.log10(words), figures["entropy"], 1)[0])
 
 
 def test_nothing_of_the_users_is_overwritten(run, library, tmp_path):

@@ -47,6 +47,7 @@ class FigureComparison(GroupComparison, stored_as="figure_comparison"):
             zero, and for the length in `words` if that varies by 5% or more. Its p-values are adjusted together with
             the measures'.
         length: The words in a stretch. A document's value is the mean over its stretches; None if it is whole.
+        is_joined: Whether short documents were joined, observation by observation, before they were cut.
         set_size: For the measures of a set, the documents in each sample and the words of each. Their p-values are
             adjusted among themselves. `trend_set_size` is the same for the sets along a trend.
         observation, trend_observation: What counted as one: "document", "pair", or a column such as "author".
@@ -68,6 +69,7 @@ class FigureComparison(GroupComparison, stored_as="figure_comparison"):
 
     makeup: GroupComparison
     length: int | None
+    is_joined: bool
     set_size: tuple[int, int] | None
     observation: str
     single_texts: tuple[str, ...]
@@ -98,6 +100,7 @@ class FigureComparison(GroupComparison, stored_as="figure_comparison"):
             **stacked(list(filter(None, (compared.of_documents, compared.sets.comparison)))),
             makeup=compared.makeup,
             length=cutting.length,
+            is_joined=cutting.joined is not None,
             set_size=compared.sets.size,
             trend_set_size=compared.sets.size_along,
             observation=plan.nesting.name if plan.nesting else unnested,

@@ -86,11 +86,12 @@ def common_length(
     return max([min(shortest, LONGEST_STRETCH), *(need for need in needs if need <= shortest)])
 
 
-def extent_sentence(length: int | None) -> str:
+def extent_sentence(length: int | None, *, is_joined: bool) -> str:
     """At what length the documents were compared."""
     if length is None:
         return "Documents are compared whole, so a difference may be one of length."
-    return f"Each document is measured as the mean of its stretches of {length:,} words."
+    measured = "Short documents are joined, and each joined text" if is_joined else "Each document"
+    return f"{measured} is measured as the mean of its stretches of {length:,} words."
 
 
 def _batch_values(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from wordlaws.comparison.significance.design import Design, Mask
 from wordlaws.comparison.significance.figure import FigureValues
 from wordlaws.comparison.supply import Supply
+from wordlaws.comparison.values import Cutting
 from wordlaws.core.notes import MOST_NAMED, choice, left_out, some_of
 from wordlaws.core.tables import Term
 from wordlaws.stats.observations import Codes
@@ -91,9 +92,7 @@ def makeup_figures(supply: Supply, design: Design, repeats: Repeats, is_too_shor
     return shares | {"words": FigureValues(np.where(is_counted, supply.words, np.nan), is_counted)}
 
 
-def left_out_notes(
-    supply: Supply, design: Design, repeats: Repeats, is_too_short: Mask, length: int | None
-) -> list[str]:
+def left_out_notes(supply: Supply, design: Design, repeats: Repeats, cutting: Cutting) -> list[str]:
     """Sentences that count and name the documents which are in no measure."""
     takes_part, notes = design.takes_part(), list[str]()
 
@@ -107,8 +106,9 @@ def left_out_notes(
 
     empty = np.flatnonzero(takes_part & (supply.words == 0))
     add("unread", "as empty or unreadable", empty, supply.names(empty[:MOST_NAMED]))
-    short = np.flatnonzero(takes_part & is_too_short)
-    add("too short", f"of the measures for having under {length or 0:,} words", short, supply.names(short[:MOST_NAMED]))
+    short = np.flatnonzero(takes_part & cutting.is_too_short)
+    too_few = f"under {cutting.length or 0:,} words{'' if cutting.joined is None else ' even when joined'}"
+    add("too short", f"of the measures for having {too_few}", short, supply.names(short[:MOST_NAMED]))
     copies = np.flatnonzero(takes_part & repeats.is_dropped)
     pairs = zip(supply.names(copies[:MOST_NAMED]), supply.names(repeats.original[copies[:MOST_NAMED]]), strict=True)
     add("copies", "as exact copies", copies, [f"{copy} copies {original}" for copy, original in pairs])

@@ -101,7 +101,7 @@ def _measuring_notes(
 ) -> list[str]:
     notes: list[str] = []
     if values.columns and plan.asked.length == "equal":
-        notes.append(choice(extent_sentence(cutting.length)))
+        notes.append(choice(extent_sentence(cutting.length, is_joined=cutting.joined is not None)))
     if noisy:
         said = f"These measures are mostly noise at this length, and are not compared: {', '.join(noisy)}."
         notes.append(choice(said, remedy=f"naming them in {option('measures')} brings them back"))
@@ -156,7 +156,7 @@ def compare_documents(
     notes = [
         *plan.notes,
         *cutting.notes,
-        *left_out_notes(supply, design, repeats, cutting.is_too_short, cutting.length),
+        *left_out_notes(supply, design, repeats, cutting),
         *shared_documents_notes(supply, design),
     ]
     if plan.has_tests():

@@ -22,6 +22,7 @@ from wordlaws.text.rule.lines import Lines
 
 _MODEL_WORDS = 500_000
 _RECENT_WORDS, _RECENT_PHRASES = 50, 500
+_USUALLY_REPEATED = 0.3  # of the words of long prose, about this share are among the recent ones
 # UTF-8 that was read as Latin-1: a character's first byte becomes an accented letter, and the next ones signs.
 _MOJIBAKE = re.compile("^ã$|â$|[â-ñ][ª²³µ¹º¼½¾]", re.IGNORECASE)
 _LATIN_ACCENTED = range(ord("Â"), ord("ñ") + 1)
@@ -88,6 +89,13 @@ def _spellings(vocabulary: Sequence[str]) -> Ids:
     return np.column_stack([np.diff(lines.edges) - 1, is_number, is_garbled]).astype(np.int32)
 
 
+def _variety_if_long(variety: Floats, words: Codes) -> Floats:
+    """A short document has little room to repeat a word, so its variety is lowered to what more room would leave."""
+    looked_back = np.minimum(words, _RECENT_WORDS)
+    room = looked_back * (1 - (looked_back + 1) / (2 * words)) / _RECENT_WORDS  # the mean share of a full window
+    return variety * (1 - _USUALLY_REPEATED) / (1 - _USUALLY_REPEATED * room)
+
+
 def _folds(nests: Codes, items: Codes | None, is_reference: Mask, random: np.random.Generator) -> tuple[Any, Mask]:
     """Each document's fold, which it shares with its nest and any reference partner; and whether neither binds it."""
     is_reference_nest = np.zeros(nests.max() + 1, np.bool_)
@@ -147,7 +155,7 @@ def document_vectors(
     shuffled_gains = model.sums(random.permutation(sampled), offsets_of(sample.lengths), sample_folds)[2]
     gain_by_chance = shuffled_gains.sum() / max(len(sampled), 1)
     spellings = _spellings(vocabulary)
-    vectors = {name: supply.zeros(np.float32) for name in (*TRAITS, "only_marks")}
+    vectors = {name: supply.zeros(np.float32) for name in (*TRAITS, "variety_if_long", "only_marks")}
 
     def fill(batch: WordBatch) -> None:
         own, lengths = batch.documents, np.diff(batch.offsets)
@@ -162,6 +170,7 @@ def document_vectors(
         values = {
             "length": np.log1p(lengths),
             "variety": fresh,
+            "variety_if_long": _variety_if_long(fresh, words),
             "repeated_phrases": repeated,
             "word_length": np.log(np.maximum(word_length, 1)),
             "sentence_words": np.log(words / np.fmax(sentences[own], 1)),

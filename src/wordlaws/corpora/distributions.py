@@ -5,10 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wordlaws.core.columns import Column, InOrder, drawn, slices
+from wordlaws.core.columns import Column, InOrder, Marker, drawn, slices
 from wordlaws.core.tables import Table
 from wordlaws.measures import catalogue, terms_of
-from wordlaws.stats import fit_line
 from wordlaws.stats.lines import rank_correlation
 from wordlaws.stats.observations import Codes, Floats
 
@@ -45,11 +44,25 @@ def histogram(values: InOrder, *, is_whole: bool) -> Histogram:
     return Histogram(edges, np.diff(reached), len(values) - int(reached[-1]), is_log)
 
 
-def _dependence_on_length(values: Floats, words: Codes) -> dict[str, float]:
-    if len(values) < _FEWEST_FOR_TRENDS or not (np.ptp(values) and np.ptp(words)):
+def _per_tenfold_length(column: Column, words: Column, is_counted: Marker, means: tuple[float, float]) -> float:
+    """The least-squares slope on the logarithm of the length. Sums about `means` that are near enough stay precise."""
+    sums = np.zeros(5)
+    for rows in slices(len(words)):
+        counted = is_counted(rows)
+        values, logs = column[rows][counted] - means[0], np.log10(words[rows][counted]) - means[1]
+        sums += len(values), values.sum(), logs.sum(), (values * logs).sum(), np.square(logs).sum()
+    mean_value, mean_log, mean_product, mean_square = sums[1:] / sums[0]
+    return float((mean_product - mean_value * mean_log) / (mean_square - mean_log**2))
+
+
+def _dependence_on_length(column: Column, words: Column, is_counted: Marker) -> dict[str, float]:
+    """A sample suffices for the ranks. The slope may hang on a few far documents, so it takes them all."""
+    some = drawn(len(words), is_counted, 0, _MOST_FOR_TRENDS)
+    values, lengths = column[some], words[some]
+    if len(some) < _FEWEST_FOR_TRENDS or not (np.ptp(values) and np.ptp(lengths)):
         return {}
-    slope = fit_line(np.log10(words), values).slope
-    return {"length_correlation": rank_correlation(values, words), "per_tenfold_length": slope}
+    slope = _per_tenfold_length(column, words, is_counted, (values.mean(), np.log10(lengths).mean()))
+    return {"length_correlation": rank_correlation(values, lengths), "per_tenfold_length": slope}
 
 
 def distributions(
@@ -67,9 +80,6 @@ def distributions(
             continue
         row = {"figure": name, "documents": len(values), "mean": values.sum / len(values)}
         row |= dict(zip(("q1", "median", "q3"), values.quantiles([0.25, 0.5, 0.75]), strict=True))
-        if name != "words":
-            some = drawn(len(words), is_counted, 0, _MOST_FOR_TRENDS)
-            row |= _dependence_on_length(column[some], words[some])
-        found.append(row)
+        found.append(row if name == "words" else row | _dependence_on_length(column, words, is_counted))
         histograms[name] = histogram(values, is_whole=catalogue()[name].whole)
     return Table.from_rows("Measures over the documents", found).explained(terms_of()), histograms

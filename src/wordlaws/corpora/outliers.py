@@ -60,7 +60,7 @@ SIGNS = (
     Sign("unusually much of it is punctuation or symbols", "marks", 1, 0.06, 0.7),
     Sign("it repeats the same phrases", "repeated_phrases", 1, 0.05, 0.6),
     Sign("it has few of the words that other documents share", "common_words", -1, 0.025, 0.22, is_lack=True),
-    Sign("it repeats the same few words", "variety", -1, 0.07, 0.7, is_lack=True),
+    Sign("it repeats the same few words", "variety_if_long", -1, 0.07, 0.7, is_lack=True),
     Sign("its words are in an unusual order", "word_order", -1, 0.15, 2.4, is_lack=True),
     Sign("it is made of phrases that other documents repeat", "word_order", 1, 0.7, 4),
     Sign("it is far shorter than the other documents", "length", -1, 0.7, 0),

@@ -49,7 +49,7 @@ class CorpusStudy(Result, stored_as="corpus_study"):
     Attributes:
         documents, failed: The number of rows, and of those with an error.
         distributions: Each measure's quartiles, and its dependence on length: Spearman's correlation with
-            the number of words, and its change when they grow tenfold. Those two are found in up to 50,000 documents.
+            the number of words, in up to 50,000 documents, and its change when they grow tenfold.
         outliers: The `document`, `reason` and `score` of up to 1,000 outliers of each reason. `table` marks them all.
         outlier_reasons: Each reason with its number of `documents`, its furthest `example`, and if that is in a local
             file, the `command` that shows it.

@@ -48,7 +48,10 @@ _HEADINGS = {
     "group_mean": ("group's mean", ""),
     "against_mean": ("other's mean", "The mean of the group that this one is set against."),
     "against_count": ("other's count", "The count in the group that this one is set against."),
-    "length_correlation": ("correlation with length", "From −1 to 1; far from 0, compare only at equal length."),
+    "length_correlation": (
+        "correlation with length",
+        "From −1 to 1; far from 0, compare only at equal length. It is found in up to 50,000 documents.",
+    ),
     "per_tenfold_length": ("change at ten times the length", ""),
     "duplicate_of": ("duplicate of", ""),
     "absent_from": ("absent from", "The share of the text's parts that lack the word."),

@@ -32,7 +32,8 @@ def _left_out(comparison: FigureComparison) -> list[str]:
 
 def figure_sections(comparison: FigureComparison, most: int = _MOST_FINDINGS) -> list[Section]:
     """The groups and the trends, with at most so many findings. A ranking leads, and any makeup that differs."""
-    extent, remarks, parts = extent_sentence(comparison.length), _left_out(comparison), []
+    extent = extent_sentence(comparison.length, is_joined=comparison.is_joined)
+    remarks, parts = _left_out(comparison), []
     has_groups, has_trends = bool(len(comparison.differences)), bool(len(comparison.trends))
     if has_groups:
         basis = Basis(

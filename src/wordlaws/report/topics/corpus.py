@@ -1,6 +1,6 @@
 """A corpus: its groups, its documents' values and outliers, its duplicates, and the laws of the set."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from itertools import groupby, islice
 from typing import Any
@@ -202,6 +202,14 @@ def _law(study: CorpusStudy, name: str) -> str | None:
     return f"{subject_of(name)} is {with_interval(value)}{sample}"
 
 
+def _samples_of(study: CorpusStudy, names: Collection[str]) -> list[str]:
+    return [
+        f"{subject_of(row['figure'], opening=True)} was found in a random sample of {row['words']:,} words."
+        for row in study.sets
+        if row["group"] is None and row["figure"] in names and row["words"] < study.words
+    ]
+
+
 def _set_section(study: CorpusStudy) -> Section:
     words = study.frequencies.to_polars().filter(pl.col("sd") > 0)
     words = words[log_spaced(1, len(words), MOST_SHOWN) - 1]
@@ -228,9 +236,8 @@ def _set_section(study: CorpusStudy) -> Section:
         "change with the size of a set, so compare two sets only at one size."
     )
     said = f"With the documents taken together, {'; '.join(laws.values())}."
-    findings, methods = (
-        ([Finding("", said, next(iter(figures), None), list(laws))], [_SET_INTERVALS]) if laws else ([], [])
-    )
+    findings = [Finding("", said, next(iter(figures), None), list(laws))] if laws else []
+    methods = [_SET_INTERVALS, *_samples_of(study, laws)] if laws else []
     tables = [study.laws_of(group) for group in islice(dict.fromkeys(study.sets["group"]), 1 + _MOST_GROUPS_SHOWN)]
     if len(set(study.sets["group"])) > len(tables):
         tables.append(study.sets)
