@@ -100,7 +100,7 @@ def test_an_observations_short_documents_are_joined_in_order():
         list(map(pytest.approx, expected.differences.to_dicts())),
     )
     assert "The documents are short, so those of one author are joined in order." in result.recipe.choices
-    for each, measured in ((result, "Short documents are joined, and each joined text"), (expected, "Each document")):
+    for each, measured in ((result, "Each text of joined documents"), (expected, "Each document")):
         said = f"{measured} is measured as the mean of its stretches of 180 words."
         assert said in each.recipe.choices and any(said in part.lede for part in sections(each))
 
@@ -173,3 +173,46 @@ def test_joined_documents_that_are_still_too_short_are_said_to_be(prose):
     corpus = wl.read_corpus(lines, metadata={"author": authors, "side": ["a"] * 80 + ["b"] * 82})
     [said] = (note for note in wl.compare(corpus, group_by="side").notes if note.startswith("Left out of the measures"))
     assert "words even when joined: 2 of the 162 documents" in said
+
+
+def speeches(prose, sizes):
+    """Lines of 12 words. `sizes` gives, for each play, the number of each side's lines."""
+    words = prose.split()
+    cells = [
+        (f"p{at}", side)
+        for at, own in enumerate(sizes)
+        for side, size in zip("ab", own, strict=True)
+        for _ in range(size)
+    ]
+    lines = [" ".join(words[at * 12 :][:12]) for at in range(len(cells))]
+    return wl.read_corpus(lines, metadata=dict(zip(("play", "side"), map(list, zip(*cells, strict=True)), strict=True)))
+
+
+def test_documents_whose_partners_are_too_short_are_counted(prose):
+    options = {"group_by": "side", "nested_in": "play", "paired_by": "play", "words": False}
+    for last, lost in (((20, 2), ["20"]), ((20, 0), []), ((20, 20), [])):
+        notes = wl.compare(speeches(prose, [(20, 20)] * 6 + [last]), **options).notes
+        assert [note.split(": ")[1].split()[0] for note in notes if "partners are not measured" in note] == lost
+
+
+def test_the_dots_of_a_trend_say_that_documents_were_joined(prose):
+    corpus = speeches(prose, [(10, 10)] * 8)
+    result = wl.compare(
+        corpus, trend=[at // 20 for at in range(160)], nested_in="play", measures="entropy", words=False
+    )
+    assert wl.plot(result)["trend_entropy"].caption.startswith(
+        "Dots are documents, each at the value of its joined text."
+    )
+
+
+def test_joined_texts_are_what_is_drawn_and_what_is_too_short(prose, tmp_path, monkeypatch):
+    monkeypatch.setattr("wordlaws.corpora.study.MOST_SHOWN", 50)
+    corpus, options = speeches(prose, [(20, 20)] * 6 + [(20, 1)] * 12), {"group_by": "side", "nested_in": "play"}
+    for result in (wl.compare(corpus, **options), wl.corpus(corpus, tmp_path, **options)):
+        figure = wl.plot(result)["groups_entropy"]
+        assert figure.caption.endswith("Coloured dots are texts of joined documents.")
+        assert [sorted(dots.names) for dots in figure.series[:2]] == [
+            sorted(f"p{at}" for at in range(n)) for n in (18, 6)
+        ]
+        said = "In b, 67% of the joined texts, one for each play, are too short to measure, against 0% in a."
+        assert any(said in finding for part in sections(result) for finding in part.findings)

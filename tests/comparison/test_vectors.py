@@ -144,10 +144,25 @@ def test_a_twin_shares_unusually_many_pairs_that_no_other_nest_has(seed):
 
 
 @pytest.mark.parametrize(
-    "text", ["irmã amanhã lá", "því að það er", "på å gå", "2 m² ½ nº 1ª señor año", "náš váš", "été à è"]
+    "text",
+    [
+        "irmã amanhã lá",
+        "því að það er",
+        "på å gå",
+        "2 m² ½ nº 1ª señor año",
+        "náš váš",
+        "été à è",
+        "срце рђа рік ѕвезда µm",
+    ],
 )
 def test_real_accents_are_not_garbled(text):
     assert vectors_of([f"{text} " * 10])["garbled"].tolist() == [0]
+
+
+def test_russian_that_was_read_as_windows_1251_is_garbled():
+    text = "Что это значит? Не понимаю вас, сударь. " * 5
+    clean, garbled = vectors_of([text, text.encode().decode("cp1251")])["garbled"]
+    assert clean == 0 and garbled > 0.2
 
 
 def test_lost_letters_are_garbled():

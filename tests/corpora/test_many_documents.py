@@ -52,7 +52,7 @@ def test_slices_change_nothing_that_is_not_sampled(prose, tmp_path, monkeypatch,
     for name in ("words", "duplicates", "near_duplicates", "set_aside", "failed", "copies", "errors"):
         assert sliced.to_dict()[name] == whole.to_dict()[name], name
     assert_frame_equal(sliced.distributions.to_polars(), whole.distributions.to_polars(), rel_tol=1e-12)
-    np.testing.assert_equal(sliced.histograms, whole.histograms)
+    np.testing.assert_equal(*([each.histogram for each in study.drawings.values()] for study in (sliced, whole)))
     shares = [[row["value"] for row in each.sets if "share" in row["figure"]] for each in (sliced, whole)]
     assert shares[0] == shares[1] and shares[0][0] == whole.duplicates / (1500 - whole.failed)
     marked = sliced.table.to_polars().filter("outlier").sort("outlier_score", descending=True, maintain_order=True)
@@ -111,3 +111,12 @@ def test_the_methods_name_a_law_that_was_found_in_a_sample(prose, tmp_path, monk
     said = [method for part in sections(study) for method in part.methods if "random sample" in method]
     expected = f"The likeness of documents (Self-BLEU) was found in a random sample of {words:,} words."
     assert said == ([expected] if most_words < study.words else [])
+
+
+def test_a_measure_that_few_documents_have_is_drawn_for_them_all(prose, tmp_path, monkeypatch):
+    monkeypatch.setattr("wordlaws.corpora.distributions.MOST_SHOWN", 20)
+    words = prose.split()
+    texts = [" ".join(words[at * 40 :][: 300 if at % 40 == 0 else 9]) for at in range(480)]
+    figures = wl.plot(wl.corpus(texts, tmp_path, measures=["mattr", "entropy"]))
+    assert list(figures["mattr_length"].series[0].names) == [str(at + 1) for at in range(0, 480, 40)]
+    assert len(figures["entropy_length"].series[0].x) == 20

@@ -90,7 +90,7 @@ def extent_sentence(length: int | None, *, is_joined: bool) -> str:
     """At what length the documents were compared."""
     if length is None:
         return "Documents are compared whole, so a difference may be one of length."
-    measured = "Short documents are joined, and each joined text" if is_joined else "Each document"
+    measured = "Each text of joined documents" if is_joined else "Each document"
     return f"{measured} is measured as the mean of its stretches of {length:,} words."
 
 

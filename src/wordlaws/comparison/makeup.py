@@ -28,6 +28,7 @@ SHORTEST_COPY = 10
 # Samples that were cut to one size still differ by a few words. That is no news, and its test would cost the others
 # power.
 _LEAST_SPREAD_OF_LENGTH = 0.05
+_EXAMPLES_OF_MANY = 2
 
 
 def _first_alike(*keys: Codes) -> Codes:
@@ -102,7 +103,8 @@ def left_out_notes(supply: Supply, design: Design, repeats: Repeats, cutting: Cu
             method = (
                 f"Of the {takes_part.sum():,} documents, {count:,} {'were' if count > 1 else 'was'} left out {reason}."
             )
-            notes.append(left_out(f"{said} ({some_of(names, count)}).", kind, method=method))
+            named = some_of(names if count <= MOST_NAMED else names[:_EXAMPLES_OF_MANY], count)
+            notes.append(left_out(f"{said} ({named}).", kind, method=method))
 
     empty = np.flatnonzero(takes_part & (supply.words == 0))
     add("unread", "as empty or unreadable", empty, supply.names(empty[:MOST_NAMED]))
@@ -112,6 +114,22 @@ def left_out_notes(supply: Supply, design: Design, repeats: Repeats, cutting: Cu
     copies = np.flatnonzero(takes_part & repeats.is_dropped)
     pairs = zip(supply.names(copies[:MOST_NAMED]), supply.names(repeats.original[copies[:MOST_NAMED]]), strict=True)
     add("copies", "as exact copies", copies, [f"{copy} copies {original}" for copy, original in pairs])
+    return notes
+
+
+def lost_partners_notes(design: Design, cutting: Cutting) -> list[str]:
+    """Sentences on the measured documents whose partners, though they have some, are not measured."""
+    notes, is_measured = list[str](), cutting.stretches > 0
+    for pair in design.pairs if design.items is not None else ():
+        sides = design.sides(pair, design.groups)
+        partnered, tested = design.matched(sides)[0], design.matched([side & is_measured for side in sides])[0]
+        lost = sum(
+            int((is_measured & (had >= 0) & (has < 0)).sum()) for had, has in zip(partnered, tested, strict=True)
+        )
+        if lost and pair[1] is not None:
+            first, second = design.labels(pair).values()
+            said = f"Left out of the tests of measures, as their partners are not measured: {lost:,} of the documents"
+            notes.append(left_out(f"{said} of {first} and {second}."))
     return notes
 
 

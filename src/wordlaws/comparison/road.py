@@ -10,7 +10,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wordlaws.comparison.length import extent_sentence
-from wordlaws.comparison.makeup import MAKEUP_TERMS, Repeats, left_out_notes, makeup_figures, shared_documents_notes
+from wordlaws.comparison.makeup import (
+    MAKEUP_TERMS,
+    Repeats,
+    left_out_notes,
+    lost_partners_notes,
+    makeup_figures,
+    shared_documents_notes,
+)
 from wordlaws.comparison.plan import Plan
 from wordlaws.comparison.ranking import Ranked, rank_groups
 from wordlaws.comparison.sets import ComparedSets, compare_sets
@@ -157,6 +164,7 @@ def compare_documents(
         *plan.notes,
         *cutting.notes,
         *left_out_notes(supply, design, repeats, cutting),
+        *lost_partners_notes(design, cutting),
         *shared_documents_notes(supply, design),
     ]
     if plan.has_tests():

@@ -24,8 +24,9 @@ _MODEL_WORDS = 500_000
 _RECENT_WORDS, _RECENT_PHRASES = 50, 500
 _USUALLY_REPEATED = 0.3  # of the words of long prose, about this share are among the recent ones
 # UTF-8 that was read as Latin-1: a character's first byte becomes an accented letter, and the next ones signs.
-_MOJIBAKE = re.compile("^ã$|â$|[â-ñ][ª²³µ¹º¼½¾]", re.IGNORECASE)
-_LATIN_ACCENTED = range(ord("Â"), ord("ñ") + 1)
+# Read as Windows-1251, the commonest Cyrillic letters (o, n, e) become an er and then a dze or a micro sign.
+_MOJIBAKE = re.compile("^ã$|â$|[â-ñ][ª²³µ¹º¼½¾]|\u0440[\u0455µ]", re.IGNORECASE)
+_TELLTALE_LETTERS = [*range(ord("Â"), ord("ñ") + 1), *map(ord, "\u0405\u0455µ")]
 
 Vectors = dict[str, Column]
 """By trait, a value for each document. A document without words has 0 in all, and 1 in `only_marks` if it has any."""
@@ -82,8 +83,7 @@ def _add_own_sums(words: Ids, offsets: Offsets, spellings: Ids, last_use: Offset
 def _spellings(vocabulary: Sequence[str]) -> Ids:
     """A row for each word: its length, whether it is a number, and whether it looks garbled."""
     lines, is_garbled = Lines.of(vocabulary), np.zeros(len(vocabulary), np.bool_)
-    is_accented = (lines.codes >= _LATIN_ACCENTED.start) & (lines.codes < _LATIN_ACCENTED.stop)
-    suspects = list(set(lines.holding(np.flatnonzero(is_accented)).tolist()))
+    suspects = list(set(lines.holding(np.flatnonzero(np.isin(lines.codes, _TELLTALE_LETTERS))).tolist()))
     is_garbled[suspects] = [bool(_MOJIBAKE.search(vocabulary[word])) for word in suspects]
     is_number = np.strings.isdigit(lines.codes[lines.edges[:-1]].view("U1"))
     return np.column_stack([np.diff(lines.edges) - 1, is_number, is_garbled]).astype(np.int32)

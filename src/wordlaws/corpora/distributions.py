@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wordlaws.core.columns import Column, InOrder, Marker, drawn, slices
+from wordlaws.core.parallel import generator
 from wordlaws.core.tables import Table
 from wordlaws.measures import catalogue, terms_of
 from wordlaws.stats.lines import rank_correlation
 from wordlaws.stats.observations import Codes, Floats
 
+MOST_SHOWN = 2000
 _FEWEST_FOR_TRENDS, _MOST_FOR_TRENDS = 10, 50_000
 _MOST_BINS, _LEAST_FOR_LOG_BINS = 40, 50
 
@@ -22,6 +24,13 @@ class Histogram(NamedTuple):
     counts: Codes
     beyond: int
     is_log: bool
+
+
+class Drawing(NamedTuple):
+    """What a page draws of a measure. `dots` are the rows of all the documents that have it, or of some at random."""
+
+    histogram: Histogram
+    dots: Codes
 
 
 def histogram(values: InOrder, *, is_whole: bool) -> Histogram:
@@ -55,9 +64,8 @@ def _per_tenfold_length(column: Column, words: Column, is_counted: Marker, means
     return float((mean_product - mean_value * mean_log) / (mean_square - mean_log**2))
 
 
-def _dependence_on_length(column: Column, words: Column, is_counted: Marker) -> dict[str, float]:
-    """A sample suffices for the ranks. The slope may hang on a few far documents, so it takes them all."""
-    some = drawn(len(words), is_counted, 0, _MOST_FOR_TRENDS)
+def _dependence_on_length(column: Column, words: Column, is_counted: Marker, some: Codes) -> dict[str, float]:
+    """`some` documents suffice for the ranks. The slope may hang on a few far ones, so it takes them all."""
     values, lengths = column[some], words[some]
     if len(some) < _FEWEST_FOR_TRENDS or not (np.ptp(values) and np.ptp(lengths)):
         return {}
@@ -67,9 +75,9 @@ def _dependence_on_length(column: Column, words: Column, is_counted: Marker) -> 
 
 def distributions(
     columns: Mapping[str, Column], words: Column, is_set_aside: Column, scratch: Column
-) -> tuple[Table, dict[str, Histogram]]:
-    """A row and a histogram for each measure that any document has. `scratch` is as long a column of floats."""
-    found, histograms = list[dict[str, Any]](), {}
+) -> tuple[Table, dict[str, Drawing]]:
+    """A row and a drawing for each measure that any document has. `scratch` is as long a column of floats."""
+    found, drawings = list[dict[str, Any]](), {}
     for name, column in columns.items():
 
         def is_counted(rows: slice, column: Column = column) -> Any:
@@ -80,6 +88,8 @@ def distributions(
             continue
         row = {"figure": name, "documents": len(values), "mean": values.sum / len(values)}
         row |= dict(zip(("q1", "median", "q3"), values.quantiles([0.25, 0.5, 0.75]), strict=True))
-        found.append(row if name == "words" else row | _dependence_on_length(column, words, is_counted))
-        histograms[name] = histogram(values, is_whole=catalogue()[name].whole)
-    return Table.from_rows("Measures over the documents", found).explained(terms_of()), histograms
+        some = drawn(len(words), is_counted, 0, _MOST_FOR_TRENDS)
+        found.append(row if name == "words" else row | _dependence_on_length(column, words, is_counted, some))
+        dots = np.sort(generator(0).choice(some, min(len(some), MOST_SHOWN), replace=False))
+        drawings[name] = Drawing(histogram(values, is_whole=catalogue()[name].whole), dots)
+    return Table.from_rows("Measures over the documents", found).explained(terms_of()), drawings

@@ -14,6 +14,7 @@ from wordlaws.comparison.plan import Asked, Plan, plan_for
 from wordlaws.comparison.road import Compared, compare_documents
 from wordlaws.comparison.samples import Excerpts
 from wordlaws.comparison.significance.design import Design
+from wordlaws.comparison.values import Cutting
 from wordlaws.comparison.vectors import document_vectors
 from wordlaws.core.columns import Column, drawn, filled, total
 from wordlaws.core.errors import InputError
@@ -23,7 +24,7 @@ from wordlaws.core.recipe import Recipe
 from wordlaws.core.recording import recipe_of_call
 from wordlaws.core.tables import Table
 from wordlaws.corpora import summary
-from wordlaws.corpora.distributions import distributions
+from wordlaws.corpora.distributions import MOST_SHOWN, distributions
 from wordlaws.corpora.folder import Part
 from wordlaws.corpora.measuring import Run
 from wordlaws.corpora.outliers import Outliers, find_outliers
@@ -39,6 +40,7 @@ from wordlaws.measures.catalogue import chosen_by_default
 from wordlaws.measures.sets import dealt
 from wordlaws.readers.one_record import showing_command
 from wordlaws.readers.records.source import Source
+from wordlaws.stats.observations import Codes
 
 _QUICK_REPLICATES = 300
 
@@ -95,6 +97,15 @@ def _at_equal_length(compared: Compared | None, wanted: Sequence[Measure]) -> Co
     return {name: compared.values.columns.get(name, absent) for name in names if name not in compared.noisy}
 
 
+def _shown(cutting: Cutting) -> Codes:
+    """The documents that a page draws: all, or some at random. Where they were joined, each text has one."""
+    count, random = len(cutting.stretches), np.random.default_rng(0)
+    if cutting.joined is None or count <= MOST_SHOWN:
+        return np.sort(random.choice(count, min(count, MOST_SHOWN), replace=False))
+    order = random.permutation(np.flatnonzero((cutting.stretches > 0) | cutting.is_too_short))
+    return np.sort(random.permutation(order[np.unique(cutting.joined[order], return_index=True)[1]])[:MOST_SHOWN])
+
+
 def _of_comparison(supply: JournalDocuments, plan: Plan, compared: Compared | None) -> dict[str, Any]:
     """The members of a study that come from the comparison of its groups."""
     found = {"observation": plan.nesting.name if plan.nesting else "document", "paired_by": plan.paired_by}
@@ -109,7 +120,7 @@ def _of_comparison(supply: JournalDocuments, plan: Plan, compared: Compared | No
         "set_comparison": compared.sets.comparison,
         "set_size": compared.sets.size,
         "ranking": compared.ranked.ranking,
-        "figure_comparison": FigureComparison.of(supply, compared, summary.shown_documents(len(supply.words))),
+        "figure_comparison": FigureComparison.of(supply, compared, _shown(compared.cutting)),
     }
 
 
@@ -119,11 +130,11 @@ def _of_measures(
     """The members of a study that sum up the documents' measures. Copies, if any are known, count once in them."""
     is_set_aside = repeated.is_dropped if repeated else np.broadcast_to(False, len(supply.lengths))
     columns = run.columns(parts, [each.name for each in run.rules.measures])
-    table, histograms = distributions(columns, supply.lengths, is_set_aside, supply.zeros(np.float64))
+    table, drawings = distributions(columns, supply.lengths, is_set_aside, supply.zeros(np.float64))
     return {
         "set_aside": total(is_set_aside),
         "distributions": table,
-        "histograms": histograms,
+        "drawings": drawings,
         "power_law": summary.power_law_survival(columns, is_set_aside, tested, run.rules.seed, run.workers),
     }
 

@@ -16,7 +16,7 @@ from wordlaws.core.estimate import Estimate
 from wordlaws.core.parallel import parallel_map
 from wordlaws.core.results import Result, bulk
 from wordlaws.core.tables import Table
-from wordlaws.corpora.distributions import Histogram
+from wordlaws.corpora.distributions import Drawing
 from wordlaws.corpora.table import Names, StoredTable
 from wordlaws.laws.copies import Copies
 from wordlaws.stats import fit_power_law
@@ -24,7 +24,6 @@ from wordlaws.stats.goodness import quick_verdict, verdict_of
 from wordlaws.studies.text.frequency import FrequencyStudy
 
 SAMPLE_TESTED, SAMPLE_REPLICATES = 100, 200
-MOST_SHOWN = 2000
 _MOST_COPIES = 1000
 
 
@@ -65,7 +64,7 @@ class CorpusStudy(Result, stored_as="corpus_study"):
         table, frequencies: A row per document, and per word.
         growth: Heaps' curve of the set.
         set_aside: How many rows `distributions` leaves out, as exact copies of ten words or more within a group.
-        histograms: For each of the `distributions`, its bins' `edges` and `counts`, and the documents `beyond` them.
+        drawings: For each of the `distributions`, its `histogram`, and the rows of up to 2,000 documents as its `dots`.
         power_law: On how many documents a power law survives its test. The summary calls that `power_law_share`.
         figure_comparison: The three comparisons as one result, whose `documents` are a sample of up to 2,000.
     """
@@ -100,7 +99,7 @@ class CorpusStudy(Result, stored_as="corpus_study"):
     table: StoredTable = bulk()
     frequencies: StoredTable = bulk()
     growth: Table = bulk()
-    histograms: dict[str, Histogram] = bulk()
+    drawings: dict[str, Drawing] = bulk()
     figure_comparison: FigureComparison | None = bulk()
 
     def summary(self) -> list[Table]:
@@ -137,11 +136,6 @@ class CorpusStudy(Result, stored_as="corpus_study"):
         makeup = self.makeup.tables() if self.makeup else {}
         tables |= {f"set_{name}": table for name, table in of_sets.items()}
         return tables | {f"makeup_{name}": table for name, table in makeup.items()}
-
-
-def shown_documents(count: int) -> NDArray[np.int64]:
-    """The documents that a page draws: all, or so many at random as a figure can hold."""
-    return np.sort(np.random.default_rng(0).choice(count, min(count, MOST_SHOWN), replace=False))
 
 
 def copies_table(copies: Copies, names_of: Names) -> Table:

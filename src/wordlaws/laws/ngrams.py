@@ -157,8 +157,8 @@ def _nearest_other(lengths: Counts) -> Counts:
     "self_bleu",
     "Likeness of documents (Self-BLEU)",
     source="Zhu et al., 2018; Papineni et al., 2002",
-    method="Self-BLEU used runs of up to four words and all of the measured documents, where the original's code "
-    "defaults to three and 500.",
+    method="Self-BLEU used runs of up to four words, and held each document of its set against every other; the "
+    "original's code defaults to three words and 500 documents.",
 )
 def _(subject: Subject) -> float:
     """The mean BLEU-4 of each document against all the others; at equal size, higher means that they share more of

@@ -8,6 +8,7 @@ from wordlaws.comparison.compare import Comparison
 from wordlaws.comparison.figures import FigureComparison
 from wordlaws.comparison.length import extent_sentence
 from wordlaws.comparison.significance.groups import GroupComparison
+from wordlaws.core.tables import Table
 from wordlaws.report.page import Section, heading, sections
 from wordlaws.report.phrases import label_of
 from wordlaws.report.topics.delta import delta_sections
@@ -30,6 +31,20 @@ def _left_out(comparison: FigureComparison) -> list[str]:
     return [f"Not compared, as {reason}: {', '.join(labels)}." for reason, labels in by_reason.items()]
 
 
+def _measured_texts(comparison: FigureComparison) -> Table:
+    """The documents or, where they were joined and so share their values, a row for each text that they made."""
+    documents = comparison.documents
+    if not comparison.is_joined:
+        return documents
+    names = [
+        str(name if nest is None else nest) for nest, name in zip(documents["nest"], documents["document"], strict=True)
+    ]
+    places = documents.columns.get("trend", [None] * len(names))
+    keys = list(zip(documents["group"], names, map(str, places), strict=True))
+    rows = {keys[row]: row for row in np.flatnonzero(documents["stretches"])}
+    return Table("Texts of joined documents", {**documents.columns, "document": names}).taken(list(rows.values()))
+
+
 def figure_sections(comparison: FigureComparison, most: int = _MOST_FINDINGS) -> list[Section]:
     """The groups and the trends, with at most so many findings. A ranking leads, and any makeup that differs."""
     extent = extent_sentence(comparison.length, is_joined=comparison.is_joined)
@@ -43,7 +58,7 @@ def figure_sections(comparison: FigureComparison, most: int = _MOST_FINDINGS) ->
             comparison.set_size,
             comparison.unnested_groups,
         )
-        section = groups_section(comparison, basis, comparison.documents, most - 1 if has_trends else most)
+        section = groups_section(comparison, basis, _measured_texts(comparison), most - 1 if has_trends else most)
         parts.append(replace(section, title="Measures"))
     if has_trends:
         parts.append(trends_section(comparison, 1 if has_groups else most))

@@ -11,14 +11,12 @@ import polars as pl
 from wordlaws.comparison.makeup import SHORTEST_COPY
 from wordlaws.core.estimate import Estimate, format_number
 from wordlaws.core.tables import Table
-from wordlaws.corpora.distributions import Histogram
+from wordlaws.corpora.distributions import MOST_SHOWN, Histogram
 from wordlaws.corpora.outliers import FEWEST_JUDGED, MOST_LISTED, OUTLYING, SMALLEST_OWN_GROUP
 from wordlaws.corpora.summary import (
-    MOST_SHOWN,
     SAMPLE_REPLICATES,
     CorpusStudy,
     PowerLawSurvival,
-    shown_documents,
 )
 from wordlaws.laws.copies import CHARACTERS_IN_A_RUN, LOOP_COPIES, LOOP_WORDS, NEAR
 from wordlaws.measures import catalogue
@@ -50,16 +48,25 @@ def _histogram(name: str, histogram: Histogram) -> Figure:
     )
 
 
-def _figures(study: CorpusStudy, shown: Any, name: str) -> list[Figure]:
-    values, histogram = shown[name].to_numpy().astype(float), _histogram(name, study.histograms[name])
-    if name == "words":
-        return [replace(histogram, width=940)]
+def _against_length(name: str, shown: Any, *, log: bool) -> Figure:
+    values, own = shown[name].to_numpy().astype(float), Axis(label_of(name), log=log)
     points = by_group(shown["group"].to_list(), shown["words"].to_numpy(), values, shown["document"].to_list())
-    length, own = Axis("words", log=True), replace(histogram.x, title=label_of(name))
-    return [
-        histogram,
-        Figure(f"{name}_length", f"Dependence of {label_of(name)} on length", length, own, points, height=200),
-    ]
+    title = f"Dependence of {label_of(name)} on length"
+    return Figure(f"{name}_length", title, Axis("words", log=True), own, points, height=200)
+
+
+def _figures(study: CorpusStudy) -> dict[str, Figure]:
+    """The lengths' histogram, and for each measure its own and its dependence on length."""
+    drawings = {name: each for name, each in study.drawings.items() if name == "words" or catalogue()[name].compared}
+    rows = np.unique([row for each in drawings.values() for row in each.dots.tolist()]).astype(int)
+    shown, figures = study.table.frame_of(rows), list[Figure]()
+    for name, (histogram, dots) in drawings.items():
+        bars = _histogram(name, histogram)
+        if name == "words":
+            figures.append(replace(bars, width=940))
+        else:
+            figures += [bars, _against_length(name, shown[rows.searchsorted(dots)], log=histogram.is_log)]
+    return {figure.name: figure for figure in figures}
 
 
 def _survival_sentence(survival: PowerLawSurvival) -> str:
@@ -137,9 +144,7 @@ def _remarks(study: CorpusStudy) -> list[str]:
     if study.outliers is not None and not study.outliers and study.documents - study.failed >= FEWEST_JUDGED:
         remarks.append("No document is an outlier.")
     if study.documents > MOST_SHOWN:
-        remarks.append(
-            f"The dots are {MOST_SHOWN:,} of the documents, drawn at random, less any that lack the measure."
-        )
+        remarks.append(f"The dots of a picture are up to {MOST_SHOWN:,} of the documents, drawn at random.")
     return remarks
 
 
@@ -147,6 +152,7 @@ def _copies_section(study: CorpusStudy, copies: Table) -> Section:
     kinds = {"exact duplicate": study.duplicates, "near duplicate": study.near_duplicates, "loop": study.looping}
     found = ", ".join(f"{count:,} {kind}{'s' if count > 1 else ''}" for kind, count in kinds.items() if count)
     where = " within a group" if study.figure_comparison else ""
+    where += f" and one {study.paired_by}" if study.paired_by else ""
     set_aside = (
         f" The medians{' and tests' if study.comparison else ''} leave out {study.set_aside:,} of the exact "
         f"duplicates: those of {SHORTEST_COPY} words or more{where}."
@@ -198,8 +204,8 @@ def _law(study: CorpusStudy, name: str) -> str | None:
     if row is None or row["value"] is None:
         return None
     value = Estimate(row["value"], None if row["low"] is None else (row["low"], row["high"]))
-    sample = f", in a sample of {row['words']:,} words" if row["words"] < study.words else ""
-    return f"{subject_of(name)} is {with_interval(value)}{sample}"
+    sample = f"in a sample of {row['words']:,} words, " if row["words"] < study.words else ""
+    return f"{sample}{subject_of(name)} is {with_interval(value)}"
 
 
 def _samples_of(study: CorpusStudy, names: Collection[str]) -> list[str]:
@@ -246,12 +252,8 @@ def _set_section(study: CorpusStudy) -> Section:
 
 @sections.register
 def _(study: CorpusStudy) -> list[Section]:
-    shown = study.table.frame_of(shown_documents(study.documents))
     parts = figure_sections(study.figure_comparison) if study.figure_comparison else []
-    measured = [
-        name for name in study.distributions.columns.get("figure", ()) if name == "words" or catalogue()[name].compared
-    ]
-    figures = {figure.name: figure for name in measured for figure in _figures(study, shown, name)}
+    figures = _figures(study)
     parts.append(
         Section(
             "Documents",

@@ -280,18 +280,19 @@ def _over_dots(means: Series, documents: Table, figure: str) -> list[Series]:
 
 
 def means_figure(comparison: GroupComparison, figure: str, documents: Table | None = None) -> Figure:
-    """Each group's mean and interval, over a dot for each of the `documents`."""
+    """Each group's mean and interval, over a dot for each of the `documents`, whose title says what they are."""
     rows, terms = list(means_of(comparison, figure).values()), comparison.groups.terms
     mean, group, low, high = ([row[key] for row in rows] for key in ("mean", "group", "low", "high"))
     means = Series("", mean, list(map(str, group)), low=low, high=high, names=["mean"] * len(rows))
-    has_dots = documents is not None and figure in documents.columns
+    dotted = documents if documents is not None and figure in documents.columns else None
     return Figure(
         f"groups_{figure}",
         f"{label_of(figure, terms, opening=True)} by group",
         Axis(label_of(figure, terms)),
         Axis(None, categories=True),
-        Later(_over_dots, means, documents, figure) if documents and has_dots else [means],
-        caption="Each group's mean with its 95% interval." + (" Coloured dots are documents." if has_dots else ""),
+        Later(_over_dots, means, dotted, figure) if dotted else [means],
+        caption="Each group's mean with its 95% interval."
+        + (f" Coloured dots are {dotted.title.lower()}." if dotted else ""),
     )
 
 

@@ -61,9 +61,12 @@ def _share_finding(comparison: FigureComparison, row: Row, picture: Figure) -> F
     state, fate = _SHARES[row["figure"]]
     sides = (row["group_mean"], row["group"]), (row["against_mean"], row["against"])
     (less, other), (more, group) = sorted(sides, key=lambda side: side[0])
+    share = f"{_averaged(comparison)}, {_percent(more)} of the documents"
+    if comparison.is_joined and row["figure"] == "too_short":  # an observation loses all its documents or none
+        share = f", {_percent(more)} of the joined texts, one for each {comparison.observation},"
+        picture = replace(picture, x=replace(picture.x, title="share of joined texts too short"))
     return Finding(
-        f"In {group}{_averaged(comparison)}, {_percent(more)} of the documents {state}, against {_percent(less)} in "
-        f"{other}{among_pairs(comparison.makeup, row)}.",
+        f"In {group}{share} {state}, against {_percent(less)} in {other}{among_pairs(comparison.makeup, row)}.",
         f"That is more than chance ({adjusted(row['p_adjusted'])}). {fate}",
         picture,
     )

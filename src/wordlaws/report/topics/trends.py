@@ -139,7 +139,8 @@ def _course(comparison: FigureComparison, figure: str) -> Course | None:
 def _dots(comparison: FigureComparison, figure: str) -> tuple[list[Series], str]:
     documents = comparison.documents
     if figure in documents.columns:
-        return by_group(documents["group"], documents["trend"], documents[figure], documents["document"]), "documents"
+        dots = by_group(documents["group"], documents["trend"], documents[figure], documents["document"])
+        return dots, "documents, each at the value of its joined text" if comparison.is_joined else "documents"
     sets = comparison.sets_along_trend or Table("", {"figure": [], "trend": [], "value": []})
     own = sets.taken(np.flatnonzero(np.array(sets["figure"], object) == figure))
     return [Series("", own["trend"].astype(float), own["value"].astype(float))], "sets of one size"
