@@ -120,3 +120,12 @@ def test_a_measure_that_few_documents_have_is_drawn_for_them_all(prose, tmp_path
     figures = wl.plot(wl.corpus(texts, tmp_path, measures=["mattr", "entropy"]))
     assert list(figures["mattr_length"].series[0].names) == [str(at + 1) for at in range(0, 480, 40)]
     assert len(figures["entropy_length"].series[0].x) == 20
+
+
+def test_the_copies_that_a_paired_run_leaves_out_answer_one_item(prose, tmp_path):
+    words = prose.split()
+    texts = [" ".join(words[at * 80 :][:80]) for at in range(12)]
+    columns = {"side": list("ab" * 6 + "aa"), "prompt": [*(at // 2 for at in range(12)), 0, 1]}
+    study = wl.corpus({"text": [*texts, texts[0], texts[0]], **columns}, tmp_path, group_by="side", paired_by="prompt")
+    said = "leave out 1 of the exact duplicates: those of 10 words or more within a group and one prompt."
+    assert study.duplicates == 2 and any(said in finding for part in sections(study) for finding in part.findings)

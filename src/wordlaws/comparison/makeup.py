@@ -119,14 +119,13 @@ def left_out_notes(supply: Supply, design: Design, repeats: Repeats, cutting: Cu
 
 def lost_partners_notes(design: Design, cutting: Cutting) -> list[str]:
     """Sentences on the measured documents whose partners, though they have some, are not measured."""
+    if design.items is None:
+        return []
     notes, is_measured = list[str](), cutting.stretches > 0
-    for pair in design.pairs if design.items is not None else ():
+    for pair in (each for each in design.pairs if each[1] is not None):
         sides = design.sides(pair, design.groups)
         partnered, tested = design.matched(sides)[0], design.matched([side & is_measured for side in sides])[0]
-        lost = sum(
-            int((is_measured & (had >= 0) & (has < 0)).sum()) for had, has in zip(partnered, tested, strict=True)
-        )
-        if lost and pair[1] is not None:
+        if lost := np.count_nonzero(is_measured & (np.array(partnered) >= 0) & (np.array(tested) < 0)):
             first, second = design.labels(pair).values()
             said = f"Left out of the tests of measures, as their partners are not measured: {lost:,} of the documents"
             notes.append(left_out(f"{said} of {first} and {second}."))

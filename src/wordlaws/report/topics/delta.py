@@ -126,8 +126,8 @@ def delta_sections(comparison: Comparison) -> list[Section]:
     shown = {name: cells for name, cells in table.columns.items() if name not in hidden and set(cells) != {None}}
     tables = [*filter(None, [distances.nearest_groups]), Table(table.title, shown, table.terms)]
     placed = _placed_findings(distances.nearest_groups)
-    methods = [_DELTA.format(distances.words)] * bool(findings or placed or not any(table["group"])) + [
-        _PLACING
-    ] * bool(placed)
+    is_told = findings or placed or not any(table["group"])  # without groups, Delta is all that there is
+    methods = [_DELTA.format(distances.words)] if is_told else []
+    methods += [_PLACING] if placed else []
     figures = [figure, *_tree_figure(distances)]
     return [Section("Documents", findings=[*placed, *findings], figures=figures, tables=tables, methods=methods)]
