@@ -31,6 +31,11 @@ _LEAST_SPREAD_OF_LENGTH = 0.05
 _EXAMPLES_OF_MANY = 2
 
 
+def is_long_copy(supply: Supply, rows: slice) -> Mask:
+    """Which of these documents have the same words as an earlier one of any group, and enough to be a copy."""
+    return supply.copies().is_exact[rows] & supply.has_order[rows] & (supply.lengths[rows] >= SHORTEST_COPY)
+
+
 def _first_alike(*keys: Codes) -> Codes:
     """For each document, the first that has the same value of every key."""
     order = np.lexsort(keys)
@@ -134,8 +139,7 @@ def lost_partners_notes(design: Design, cutting: Cutting) -> list[str]:
 
 def shared_documents_notes(supply: Supply, design: Design) -> list[str]:
     """A sentence on the texts that stand in several groups, and so make those more alike."""
-    copies, groups = supply.copies().held(), design.groups
-    is_copy = copies.is_exact & supply.has_order & (supply.words >= SHORTEST_COPY)
+    copies, groups, is_copy = supply.copies().held(), design.groups, is_long_copy(supply, slice(None))
     others = groups[copies.original]
     shared = np.flatnonzero(is_copy & (groups >= 0) & (others >= 0) & (groups != others))
     if not len(shared):

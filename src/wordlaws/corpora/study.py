@@ -9,7 +9,7 @@ import numpy as np
 
 from wordlaws.comparison.figures import FigureComparison
 from wordlaws.comparison.length import Columns
-from wordlaws.comparison.makeup import SHORTEST_COPY, Repeats
+from wordlaws.comparison.makeup import Repeats, is_long_copy
 from wordlaws.comparison.plan import Asked, Plan, plan_for
 from wordlaws.comparison.road import Compared, compare_documents
 from wordlaws.comparison.samples import Excerpts
@@ -52,12 +52,11 @@ class _Repeated(NamedTuple):
     is_dropped: Column
 
 
-def _to_test(run: Run, parts: Sequence[Part], words: Column, wanted: Wanted) -> Excerpts:
+def _to_test(supply: JournalDocuments, run: Run, wanted: Wanted) -> Excerpts:
     """The documents whose power law gets a quick test, for want of p-values."""
-    fitted, seed = np.zeros(0, np.int64), run.rules.seed
+    fitted, words, seed = np.zeros(0, np.int64), supply.lengths, run.rules.seed
     if wanted.pooled and run.rules.has("n_tail") and not run.rules.has("p_value"):
-        tails = run.columns(parts, ["n_tail"])["n_tail"]
-        fitted = drawn(len(words), lambda rows: np.isfinite(tails[rows]), seed)
+        fitted = drawn(len(words), lambda rows: np.isfinite(supply.values["n_tail"][rows]), seed)
     documents = np.random.default_rng(seed).permutation(fitted)[: summary.SAMPLE_TESTED]
     return Excerpts(documents, np.zeros_like(documents), words[documents])
 
@@ -76,8 +75,7 @@ def _repeated(supply: JournalDocuments, design: Design, compared: Compared | Non
     if design.names:
         repeats = compared.repeats if compared else Repeats.of(supply, design)
         return _Repeated(repeats.is_copy, repeats.is_dropped)
-    is_exact, words = supply.copies().is_exact, supply.lengths
-    is_copy = filled(supply.zeros(np.bool_), lambda rows: is_exact[rows] & (words[rows] >= SHORTEST_COPY))
+    is_copy = filled(supply.zeros(np.bool_), partial(is_long_copy, supply))
     return _Repeated(is_copy, is_copy)
 
 
@@ -125,17 +123,16 @@ def _of_comparison(supply: JournalDocuments, plan: Plan, compared: Compared | No
 
 
 def _of_measures(
-    supply: JournalDocuments, run: Run, parts: Sequence[Part], repeated: _Repeated | None, tested: Sequence[Any]
+    supply: JournalDocuments, run: Run, repeated: _Repeated | None, tested: Sequence[Any]
 ) -> dict[str, Any]:
     """The members of a study that sum up the documents' measures. Copies, if any are known, count once in them."""
     is_set_aside = repeated.is_dropped if repeated else np.broadcast_to(False, len(supply.lengths))
-    columns = run.columns(parts, [each.name for each in run.rules.measures])
-    table, drawings = distributions(columns, supply.lengths, is_set_aside, supply.zeros(np.float64))
+    table, drawings = distributions(supply.values, supply.lengths, is_set_aside, supply.zeros(np.float64))
     return {
         "set_aside": total(is_set_aside),
         "distributions": table,
         "drawings": drawings,
-        "power_law": summary.power_law_survival(columns, is_set_aside, tested, run.rules.seed, run.workers),
+        "power_law": summary.power_law_survival(supply.values, is_set_aside, tested, run.rules.seed, run.workers),
     }
 
 
@@ -206,7 +203,7 @@ def studied(
     plan, counts = plan_for(supply, asked, rules.seed), list[Any]()
     pooled = laws = compared = repeated = None
     if rules.keeps_tokens:
-        pooled, laws, counts = _pooled(supply, plan, run, wanted, _to_test(run, parts, supply.lengths, wanted))
+        pooled, laws, counts = _pooled(supply, plan, run, wanted, _to_test(supply, run, wanted))
         compared = _compared(supply, plan, run, wanted.names)
         repeated = _repeated(supply, plan.design, compared)
     run.close()
@@ -226,7 +223,7 @@ def studied(
     def of_words() -> dict[str, Any]:
         found, groups = _of_set(laws, run, wanted), plan.design.names
         found["frequencies"] = frequency_table(supply.known, pooled, groups, run.shelf.folder, settings)
-        return found | _of_measures(supply, run, parts, repeated, counts)
+        return found | _of_measures(supply, run, repeated, counts)
 
     halves = parallel_map(lambda job: job(), [of_documents, of_words], workers=run.workers)
     return summary.CorpusStudy(

@@ -33,6 +33,7 @@ class JournalDocuments:
 
     Attributes:
         known: Their words, numbered.
+        values: By measure, that of each whole document.
         notes: What went wrong in measuring them at equal length.
     """
 
@@ -43,8 +44,8 @@ class JournalDocuments:
         # An option may name the folder even if no document is in one.
         names = listing.facts if asked.is_plain() else {FOLDER: None} | listing.facts
         self.columns, self.listed = Lazy(names, self._cells), listed
-        words = run.columns(parts, ["words"])["words"]
-        self.lengths = filled(self.zeros(np.int64), lambda rows: np.fmax(words[rows], 0))
+        self.values = run.columns(parts, [each.name for each in run.rules.measures])
+        self.lengths = filled(self.zeros(np.int64), lambda rows: np.fmax(self.values["words"][rows], 0))
         self.has_order = np.broadcast_to(True, listing.size)
         self.notes: list[str] = []
 
@@ -98,8 +99,10 @@ class JournalDocuments:
         self, measures: Sequence[Measure], length: int | None, settings: Settings, wanted: Mask
     ) -> dict[str, Column]:
         """The child processes measure every document, and the journal keeps their rows for the next run."""
+        if length is None:
+            return {measure.name: self.values[measure.name] for measure in measures}
         run, whole = self._run, set(self._parts)
-        parts = self._parts if length is None else run.at_length(self._parts, length)
+        parts = run.at_length(self._parts, length)
         if failed := [part for part in parts if part not in whole and part.size == 1 and "error" in run.rows(part)]:
             cause = run.rows(failed[0])["error"][0][0]
             said = f"{len(failed):,} of the documents failed at equal length, and are left out of their groups"
