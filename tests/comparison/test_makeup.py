@@ -214,5 +214,6 @@ def test_joined_texts_are_what_is_drawn_and_what_is_too_short(prose, tmp_path, m
         assert [sorted(dots.names) for dots in figure.series[:2]] == [
             sorted(f"p{at}" for at in range(n)) for n in (18, 6)
         ]
+        assert wl.plot(result)["makeup_too_short"].x.title == "share of joined texts too short"
         said = "In b, 67% of the joined texts, one for each play, are too short to measure, against 0% in a."
         assert any(said in finding for part in sections(result) for finding in part.findings)

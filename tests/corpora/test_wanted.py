@@ -255,6 +255,8 @@ def test_an_empty_cell_of_a_mask_chooses_no_row(everything):
     is_copy = everything.table.to_polars()["duplicate"] == "exact"
     assert is_copy.null_count() and everything.table.taken(is_copy)["document"] == ["41"]
     assert wl.Table("", {"a": [1, 2, 3]}).taken([None, True, False]).to_dicts() == [{"a": 2}]
+    with pytest.raises(IndexError):  # row numbers with a gap are no mask
+        wl.Table("", {"a": [1, 2, 3]}).taken([0, None, 2])
 
 
 def test_a_histogram_of_small_counts_has_even_bins_and_names_the_freaks_that_it_leaves_out(tmp_path):

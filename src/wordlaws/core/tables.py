@@ -83,9 +83,9 @@ def as_index(rows: Any) -> Any:
     if isinstance(rows, slice):
         return rows
     index = np.asarray(rows)
-    if index.dtype == object and not all(type(cell) is int for cell in index):
+    if index.dtype == object and not set(map(type, index)) & {int, np.int64, str}:
         return np.array([cell is True or cell is np.True_ for cell in index], np.bool_)
-    return index.astype(int) if index.dtype == object or not len(index) else index
+    return index if len(index) else index.astype(int)
 
 
 class Term(NamedTuple):

@@ -90,7 +90,7 @@ def corpus(
 
     A document that changes is measured again, with its batch if it is a record or a small file. Files are told by size
     and times, or by tag; records by content. Memory follows the vocabulary and a batch of records. It grows
-    with the number of records only if they have groups or `metadata`.
+    with the records that fail, and with them all if they have groups, nests or `metadata`.
 
     Unless `p_value` is among the measures, power laws are tested on 100 documents drawn at random. `distinct_1` to
     `distinct_4`, `self_bleu` and `repetition` are found in up to a million words, drawn at random; groups share two

@@ -64,7 +64,6 @@ def _share_finding(comparison: FigureComparison, row: Row, picture: Figure) -> F
     share = f"{_averaged(comparison)}, {_percent(more)} of the documents"
     if comparison.is_joined and row["figure"] == "too_short":  # an observation loses all its documents or none
         share = f", {_percent(more)} of the joined texts, one for each {comparison.observation},"
-        picture = replace(picture, x=replace(picture.x, title="share of joined texts too short"))
     return Finding(
         f"In {group}{share} {state}, against {_percent(less)} in {other}{among_pairs(comparison.makeup, row)}.",
         f"That is more than chance ({adjusted(row['p_adjusted'])}). {fate}",
@@ -110,6 +109,9 @@ def makeup_sections(comparison: FigureComparison) -> list[Section]:
         name: replace(means_figure(makeup, name, comparison.documents), name=f"makeup_{name}")
         for name in dict.fromkeys(makeup.differences["figure"])
     }
+    if comparison.is_joined and (short := pictures.get("too_short")):
+        share = "share of joined texts too short"
+        pictures["too_short"] = replace(short, title=f"{share.capitalize()} by group", x=replace(short.x, title=share))
     tables = [table for table in makeup.in_brief() if "eta_squared" not in table.columns]
     findings = _findings(comparison, pictures)
     tests = [TEST_OF_PAIRS if comparison.paired_by else TEST_OF_GROUPS] if len(makeup.differences) else []
